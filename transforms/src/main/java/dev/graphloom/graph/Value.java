@@ -1,0 +1,196 @@
+package dev.graphloom.graph;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.Serializable;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.OffsetTime;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.Temporal;
+import java.util.Base64;
+import java.util.List;
+
+/**
+ * A field of a record, or a property of a vertex or edge.
+ *
+ * <pre>{@code
+ * Value year = Value.of(1965);
+ * if (vertex.properties().get("title") instanceof Value.Text title) { ... }
+ * }</pre>
+ *
+ * <p>A record may hold any of these. A property is never {@link Null}, {@link BigInt}, {@link
+ * Decimal} or a {@link Struct}, and its lists hold one kind of value.
+ */
+public sealed interface Value extends Serializable
+    permits Value.Null,
+        Value.Bool,
+        Value.Int,
+        Value.BigInt,
+        Value.Real,
+        Value.Decimal,
+        Value.Text,
+        Value.Bytes,
+        Value.Time,
+        Value.Items,
+        Struct {
+
+  /** Null, and what an absent field reads as. */
+  Value NULL = Null.INSTANCE;
+
+  static Value of(String text) {
+    return new Text(text);
+  }
+
+  static Value of(long number) {
+    return new Int(number);
+  }
+
+  static Value of(double number) {
+    return new Real(number);
+  }
+
+  static Value of(boolean flag) {
+    return new Bool(flag);
+  }
+
+  /** An {@link Int} where the number fits 64 bits, else a {@link BigInt}. */
+  static Value of(BigInteger number) {
+    return number.bitLength() < Long.SIZE ? new Int(number.longValue()) : new BigInt(number);
+  }
+
+  /** The value as a person would write it: text without quotes, times in ISO 8601. */
+  String asText();
+
+  default boolean isNull() {
+    return this instanceof Null;
+  }
+
+  /** Whether this is null or the empty text, neither of which can be a key. */
+  default boolean isBlank() {
+    return isNull() || (this instanceof Text text && text.value().isEmpty());
+  }
+
+  /** The type of {@link #NULL}. */
+  enum Null implements Value {
+    INSTANCE;
+
+    @Override
+    public String asText() {
+      return "null";
+    }
+  }
+
+  /** True or false. */
+  record Bool(boolean value) implements Value {
+    @Override
+    public String asText() {
+      return Boolean.toString(value);
+    }
+  }
+
+  /** A 64-bit integer. */
+  record Int(long value) implements Value {
+    @Override
+    public String asText() {
+      return Long.toString(value);
+    }
+  }
+
+  /** An integer past 64 bits. */
+  record BigInt(BigInteger value) implements Value {
+    @Override
+    public String asText() {
+      return value.toString();
+    }
+  }
+
+  /** A double. */
+  record Real(double value) implements Value {
+    @Override
+    public String asText() {
+      return Double.toString(value);
+    }
+  }
+
+  /** A decimal as its source gave it, which a double may not hold exactly. */
+  record Decimal(BigDecimal value) implements Value {
+    @Override
+    public String asText() {
+      return value.toString();
+    }
+  }
+
+  /** Text. */
+  record Text(String value) implements Value {
+    @Override
+    public String asText() {
+      return value;
+    }
+  }
+
+  /** Binary data, held as Base64 so that the value is immutable. */
+  record Bytes(String base64) implements Value {
+    public static Bytes of(byte[] bytes) {
+      return new Bytes(Base64.getEncoder().encodeToString(bytes));
+    }
+
+    public byte[] toArray() {
+      return Base64.getDecoder().decode(base64);
+    }
+
+    @Override
+    public String asText() {
+      return base64;
+    }
+  }
+
+  /**
+   * A {@link LocalDate}, {@link LocalTime}, {@link OffsetTime}, {@link LocalDateTime} or {@link
+   * ZonedDateTime}. An {@link OffsetDateTime} or {@link Instant} becomes the last of these.
+   */
+  record Time(Temporal value) implements Value {
+    public Time {
+      if (value instanceof OffsetDateTime offset) {
+        value = offset.toZonedDateTime();
+      } else if (value instanceof Instant instant) {
+        value = instant.atZone(ZoneOffset.UTC);
+      } else if (!(value instanceof LocalDate
+          || value instanceof LocalTime
+          || value instanceof OffsetTime
+          || value instanceof LocalDateTime
+          || value instanceof ZonedDateTime)) {
+        throw new IllegalArgumentException("not a date or time: " + value);
+      }
+    }
+
+    @Override
+    public String asText() {
+      if (value instanceof LocalDate) {
+        return value.toString();
+      }
+      boolean timeOnly = value instanceof LocalTime || value instanceof OffsetTime;
+      return (timeOnly ? DateTimeFormatter.ISO_TIME : DateTimeFormatter.ISO_DATE_TIME)
+          .format(value);
+    }
+  }
+
+  /** A list. */
+  record Items(List<Value> values) implements Value {
+    public Items {
+      values = List.copyOf(values);
+    }
+
+    @Override
+    public String asText() {
+      return values.stream().map(Value::asText).collect(joining(", ", "[", "]"));
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package dev.graphloom.internal.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+
+/** Reads what a {@link ByteSink} wrote. */
+public final class ByteSource {
+  private final byte[] bytes;
+  private final int end;
+  private int position;
+
+  public ByteSource(byte[] bytes) {
+    this(bytes, 0, bytes.length);
+  }
+
+  public ByteSource(byte[] bytes, int start, int end) {
+    this.bytes = bytes;
+    this.position = start;
+    this.end = end;
+  }
+
+  public boolean hasMore() {
+    return position < end;
+  }
+
+  public int position() {
+    return position;
+  }
+
+  public void skip(int length) {
+    position += length;
+  }
+
+  public int readByte() {
+    return bytes[position++] & 0xff;
+  }
+
+  public long readCount() {
+    long value = 0;
+    for (int shift = 0; ; shift += 7) {
+      byte next = bytes[position++];
+      value |= (long) (next & 0x7f) << shift;
+      if (next >= 0) {
+        return value;
+      }
+    }
+  }
+
+  public int readInt() {
+    return (int) readCount();
+  }
+
+  public long readSigned() {
+    long folded = readCount();
+    return (folded >>> 1) ^ -(folded & 1);
+  }
+
+  public long readFixed() {
+    long value = 0;
+    for (int i = 0; i < Long.BYTES; i++) {
+      value = (value << 8) | readByte();
+    }
+    return value;
+  }
+
+  public String readText() {
+    int length = readInt();
+    position += length;
+    return new String(bytes, position - length, length, UTF_8);
+  }
+
+  public byte[] readBytes() {
+    int length = readInt();
+    position += length;
+    return Arrays.copyOfRange(bytes, position - length, position);
+  }
+
+  /** A copy of what has not been read, which stays unread. */
+  public byte[] rest() {
+    return Arrays.copyOfRange(bytes, position, end);
+  }
+
+  /** Appends what has not been read to {@code out}; it stays unread. */
+  public void copyRestTo(ByteSink out) {
+    out.writeRaw(bytes, position, end - position);
+  }
+}

@@ -1,0 +1,178 @@
+package dev.graphloom.internal.codec;
+
+import dev.graphloom.graph.Identity;
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.diagnostic.Printable;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetTime;
+import java.time.ZoneOffset;
+import java.time.temporal.Temporal;
+import java.time.temporal.TemporalQueries;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+
+/** Equality, order and wording that every stage must agree on. */
+public final class Values {
+  private static final int SHOWN = 80;
+
+  private Values() {}
+
+  /** Whether the double is an integer that fits 64 bits. */
+  public static boolean isWhole(double number) {
+    return number == Math.rint(number) && number >= -0x1p63 && number < 0x1p63;
+  }
+
+  /** Equality as Neo4j has it: {@code 1} is {@code 1.0}, and {@code 7} is not {@code "7"}. */
+  public static boolean same(Value a, Value b) {
+    if (a.equals(b)) {
+      return true;
+    }
+    if (a instanceof Value.Items first && b instanceof Value.Items second) {
+      return first.values().size() == second.values().size()
+          && IntStream.range(0, first.values().size())
+              .allMatch(i -> same(first.values().get(i), second.values().get(i)));
+    }
+    return isNumber(a) && isNumber(b) && compareNumbers(a, b) == 0;
+  }
+
+  public static boolean isNumber(Value value) {
+    return value instanceof Value.Int
+        || value instanceof Value.Real
+        || value instanceof Value.Decimal
+        || value instanceof Value.BigInt;
+  }
+
+  /** The exact value of a finite number. A double counts as its shortest decimal spelling. */
+  public static BigDecimal decimal(Value number) {
+    if (number instanceof Value.Int whole) {
+      return BigDecimal.valueOf(whole.value());
+    }
+    if (number instanceof Value.Real real) {
+      return isWhole(real.value())
+          ? BigDecimal.valueOf((long) real.value())
+          : BigDecimal.valueOf(real.value());
+    }
+    return new BigDecimal(number.asText());
+  }
+
+  public static double toDouble(Value number) {
+    return number instanceof Value.Real real ? real.value() : decimal(number).doubleValue();
+  }
+
+  /** Whether {@link #compare} is meaningful: both numbers, or both of one other kind. */
+  public static boolean comparable(Value a, Value b) {
+    return kind(a).equals(kind(b));
+  }
+
+  /** A total order: by kind, then numbers by size, times by time and text by code point. */
+  public static int compare(Value a, Value b) {
+    if (a instanceof Value.Text first && b instanceof Value.Text second) {
+      return compareText(first.value(), second.value());
+    }
+    if (!comparable(a, b)) {
+      return kind(a).compareTo(kind(b));
+    }
+    if (isNumber(a)) {
+      return compareNumbers(a, b);
+    }
+    if (a instanceof Value.Time first && b instanceof Value.Time second) {
+      int order = instant(first).compareTo(instant(second));
+      return order != 0 ? order : a.asText().compareTo(b.asText());
+    }
+    return compareText(a.asText(), b.asText());
+  }
+
+  public static int compareText(String a, String b) {
+    int shared = Math.min(a.length(), b.length());
+    for (int i = 0; i < shared; i++) {
+      if (a.charAt(i) != b.charAt(i)) {
+        return Integer.compare(a.codePointAt(i), b.codePointAt(i));
+      }
+    }
+    return Integer.compare(a.length(), b.length());
+  }
+
+  /** Places any date or time on one axis; without a zone it counts as UTC. */
+  public static Instant instant(Value.Time time) {
+    Temporal value = time.value();
+    LocalDate date =
+        Objects.requireNonNullElse(value.query(TemporalQueries.localDate()), LocalDate.EPOCH);
+    LocalTime clock =
+        Objects.requireNonNullElse(value.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT);
+    return date.atTime(clock)
+        .toInstant(
+            Objects.requireNonNullElse(value.query(TemporalQueries.offset()), ZoneOffset.UTC));
+  }
+
+  /** What a message calls this kind of value. */
+  public static String kind(Value value) {
+    if (value instanceof Value.Text) {
+      return "text";
+    }
+    if (isNumber(value)) {
+      return "a number";
+    }
+    if (value instanceof Value.Time time) {
+      return timeKind(time.value());
+    }
+    if (value instanceof Value.Bool) {
+      return "a boolean";
+    }
+    if (value instanceof Value.Items) {
+      return "a list";
+    }
+    if (value instanceof Struct) {
+      return "an object";
+    }
+    return value.isNull() ? "null" : "binary data";
+  }
+
+  /** A short form for messages and samples, with text in quotes. */
+  public static String show(Value value) {
+    if (value instanceof Struct struct) {
+      StringJoiner fields = new StringJoiner(", ", "{", "}");
+      for (int i = 0; i < struct.size() && fields.length() < 3 * SHOWN; i++) {
+        fields.add(Printable.shorten(struct.name(i), SHOWN) + ": " + show(struct.value(i)));
+      }
+      return fields.toString();
+    }
+    String text = Printable.shorten(value.asText(), SHOWN);
+    return value instanceof Value.Text ? '"' + text + '"' : text;
+  }
+
+  public static String show(Identity identity) {
+    return identity.type() + " " + show(identity.key());
+  }
+
+  private static String timeKind(Temporal time) {
+    if (time instanceof LocalDate) {
+      return "a date";
+    }
+    if (time instanceof LocalTime) {
+      return "a local time";
+    }
+    if (time instanceof OffsetTime) {
+      return "a zoned time";
+    }
+    return time instanceof LocalDateTime ? "a local date and time" : "a zoned date and time";
+  }
+
+  private static int compareNumbers(Value a, Value b) {
+    if (a instanceof Value.Int first && b instanceof Value.Int second) {
+      return Long.compare(first.value(), second.value());
+    }
+    return isFinite(a) && isFinite(b)
+        ? decimal(a).compareTo(decimal(b))
+        : Double.compare(toDouble(a), toDouble(b));
+  }
+
+  public static boolean isFinite(Value number) {
+    return !(number instanceof Value.Real real) || Double.isFinite(real.value());
+  }
+}

@@ -1,0 +1,48 @@
+package dev.graphloom.internal.compile;
+
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.diagnostic.Code;
+import dev.graphloom.internal.diagnostic.Diagnostics;
+import dev.graphloom.internal.diagnostic.Span;
+import dev.graphloom.internal.manifest.Node;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The manifest's parameters with their values, and {@code ${name}} where it stands for one. */
+record Params(Struct values, Diagnostics problems) {
+  static final Pattern REFERENCE = Pattern.compile("\\$\\{([A-Za-z_][A-Za-z0-9_]*)}");
+
+  /** A parameter's value, after reporting it if it is not declared. */
+  Value get(String name, Span span) {
+    if (!values.has(name)) {
+      problems.unknown(Code.BAD_PARAM, span, "parameter", name, values.names());
+      return Value.of("");
+    }
+    return values.get(name);
+  }
+
+  /** The text with each parameter filled in, after {@code escape} has made its value literal. */
+  String fill(Node.Scalar text, UnaryOperator<String> escape) {
+    return REFERENCE
+        .matcher(text.text())
+        .replaceAll(
+            found ->
+                Matcher.quoteReplacement(escape.apply(get(found.group(1), text.span()).asText())));
+  }
+
+  /** The node as data. A value that is exactly {@code ${name}} is that parameter, with its type. */
+  Value value(Node node) {
+    if (node instanceof Node.Sequence list) {
+      return new Value.Items(list.items().stream().map(this::value).toList());
+    }
+    if (node instanceof Node.Scalar scalar && scalar.value() instanceof Value.Text) {
+      Matcher whole = REFERENCE.matcher(scalar.text());
+      return whole.matches()
+          ? get(whole.group(1), scalar.span())
+          : Value.of(fill(scalar, text -> text));
+    }
+    return node.value();
+  }
+}

@@ -1,0 +1,22 @@
+package dev.graphloom.internal.plan;
+
+import dev.graphloom.internal.diagnostic.Span;
+import java.io.Serializable;
+
+/**
+ * A statement to run once the graph is stored.
+ *
+ * @param language {@code cypher}, unless an ArcadeDB configuration says otherwise
+ */
+public record AfterLoad(Kind kind, String language, String statement, Span span)
+    implements Serializable {
+  /** What the statement's outcome means for the load. */
+  public enum Kind {
+    /** Its failure fails the load. */
+    COMMAND,
+    /** Read-only; it returns offenders, and any row fails the load. */
+    CHECK,
+    /** From an ArcadeDB configuration: if the target cannot run it, that is a warning. */
+    IMPORTED
+  }
+}

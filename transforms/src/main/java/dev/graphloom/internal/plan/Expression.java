@@ -1,0 +1,23 @@
+package dev.graphloom.internal.plan;
+
+import dev.graphloom.internal.diagnostic.Span;
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * CEL that passed the checker.
+ *
+ * @param variables every free name in it
+ * @param members the names that it selects from {@code this}, {@code parent} or {@code root}
+ */
+public record Expression(String source, List<String> variables, List<String> members, Span span)
+    implements Serializable {
+  /** Names that mean the surroundings of a level, not one of its fields. */
+  public static final List<String> RESERVED =
+      List.of("this", "parent", "root", "key", "index", "params");
+
+  /** The fields of its own level that it reads by bare name. */
+  public List<String> fields() {
+    return variables.stream().filter(name -> !RESERVED.contains(name)).toList();
+  }
+}

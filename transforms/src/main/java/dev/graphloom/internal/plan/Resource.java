@@ -1,0 +1,36 @@
+package dev.graphloom.internal.plan;
+
+import dev.graphloom.internal.diagnostic.Span;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * One kind of record, and what is made of each.
+ *
+ * @param inferred the edge declarations that inference may apply, by index
+ * @param casts GraFlo's {@code types}: top-level field to Python type
+ * @param fieldNames every field name that it can use; CSV headers are matched against these
+ */
+public record Resource(
+    int index,
+    String name,
+    Steps pipeline,
+    List<Integer> inferred,
+    boolean dropTrivialFields,
+    Map<String, String> casts,
+    boolean failFast,
+    boolean tolerateErrors,
+    Spelling spelling,
+    String encoding,
+    List<Connector> connectors,
+    List<String> fieldNames,
+    Span span)
+    implements Serializable {
+
+  /** Every step of the given kind, at any depth. */
+  public <S extends Step> Stream<S> steps(Class<S> kind) {
+    return pipeline.levels().flatMap(Steps::own).filter(kind::isInstance).map(kind::cast);
+  }
+}

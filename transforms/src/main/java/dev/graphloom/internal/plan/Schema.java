@@ -1,0 +1,42 @@
+package dev.graphloom.internal.plan;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The vertex types and edge declarations. Steps refer to them by index. */
+public record Schema(List<VertexType> vertices, List<EdgeType> edges) implements Serializable {
+  public VertexType vertex(int index) {
+    return vertices.get(index);
+  }
+
+  public VertexType vertex(String name) {
+    return findVertex(name)
+        .orElseThrow(() -> new IllegalArgumentException("no vertex type " + name));
+  }
+
+  public Optional<VertexType> findVertex(String name) {
+    for (VertexType type : vertices) {
+      if (type.name().equals(name)) {
+        return Optional.of(type);
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** The declaration that admits this edge: the one that names its relation, else the unnamed. */
+  public @Nullable EdgeType admitting(String source, @Nullable String relation, String target) {
+    EdgeType unnamed = null;
+    for (EdgeType edge : edges) {
+      if (edge.source().equals(source) && edge.target().equals(target)) {
+        if (edge.relation() == null) {
+          unnamed = edge;
+        } else if (edge.relation().equals(relation)) {
+          return edge;
+        }
+      }
+    }
+    return unnamed;
+  }
+}

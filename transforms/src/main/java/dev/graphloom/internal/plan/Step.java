@@ -1,0 +1,238 @@
+package dev.graphloom.internal.plan;
+
+import dev.graphloom.graph.Struct;
+import dev.graphloom.internal.diagnostic.Span;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One instruction of a resource's pipeline. */
+public sealed interface Step extends Serializable {
+  Condition when();
+
+  Span span();
+
+  /** A computed field. */
+  record Let(String name, Expression expression, Condition when, Span span) implements Step {}
+
+  /**
+   * Runs a pipeline on nested values.
+   *
+   * @param keys empty with {@code anyKey}, or to stay on the current value
+   * @param alias the computed field that names each value
+   */
+  record Descend(
+      List<String> keys,
+      boolean anyKey,
+      Cut cut,
+      @Nullable String alias,
+      Steps pipeline,
+      Condition when,
+      Span span)
+      implements Step {}
+
+  /** How a descend takes a text apart. */
+  sealed interface Cut extends Serializable {
+    /** It does not. */
+    record None() implements Cut {}
+
+    /** At a literal separator. */
+    record At(String separator) implements Cut {}
+
+    /** At each match. */
+    record AtPattern(String regex) implements Cut {}
+
+    /** Each match is a piece, and its named groups are fields. */
+    record Matches(String regex, List<String> groups) implements Cut {}
+
+    /** The text is JSON. */
+    record Json() implements Cut {}
+  }
+
+  /** A step that appends a batch of outputs to its level. */
+  sealed interface Transform extends Step {}
+
+  /** Gives fields other names. */
+  record Rename(Map<String, String> names, Condition when, Span span) implements Transform {}
+
+  /**
+   * Calls a function.
+   *
+   * @param function {@code module.foo}, or null to copy the value
+   * @param groups one call each; their outputs make one batch
+   */
+  record Call(
+      @Nullable String function,
+      Struct params,
+      Mode mode,
+      List<Group> groups,
+      @Nullable Dress dress,
+      Condition when,
+      Span span)
+      implements Transform {
+    /** What the function receives. */
+    public enum Mode {
+      VALUES,
+      WHOLE_VIEW,
+      ALL_KEYS,
+      INCLUDED_KEYS,
+      EXCLUDED_KEYS
+    }
+
+    /** Arguments and result names. The key modes list their names as the inputs of one group. */
+    public record Group(List<String> inputs, List<String> outputs) implements Serializable {}
+
+    /** The outputs that receive the input's name and the result. */
+    public record Dress(String key, String value) implements Serializable {}
+  }
+
+  /**
+   * Which fields a vertex takes.
+   *
+   * @param from property to field
+   * @param keepFields null for no restriction
+   */
+  record Extraction(
+      Map<String, String> from,
+      @Nullable List<String> keepFields,
+      boolean mappedOnly,
+      @Nullable OtherFields otherFields)
+      implements Serializable {
+    public static final Extraction PLAIN = new Extraction(Map.of(), null, false, null);
+  }
+
+  /**
+   * Takes undeclared fields as properties.
+   *
+   * @param of the nested object to take them from, or null for the level's own
+   */
+  record OtherFields(@Nullable String of, String prefix, List<String> except)
+      implements Serializable {}
+
+  /** Makes vertices of one type. */
+  record MakeVertex(
+      int type,
+      Extraction extraction,
+      @Nullable String role,
+      boolean lookupOnly,
+      Condition when,
+      Span span)
+      implements Step {}
+
+  /** Makes a vertex whose type a field names. */
+  record Route(
+      String typeField,
+      Map<String, String> typeMap,
+      String role,
+      Extraction extraction,
+      Map<String, Extraction> byType,
+      Condition when,
+      Span span)
+      implements Step {}
+
+  /**
+   * Where an edge's name comes from.
+   *
+   * @param map translates what the field or key says
+   */
+  record Relation(
+      @Nullable String name, @Nullable String field, Map<String, String> map, boolean fromKey)
+      implements Serializable {}
+
+  /** What to do when a secondary key finds several vertices. */
+  enum Ambiguity {
+    ALL,
+    FIRST,
+    SKIP,
+    ERROR
+  }
+
+  /** GraFlo's edge step, which pairs the vertices found at or below its level. */
+  record Pair(
+      Side source,
+      Side target,
+      Relation relation,
+      List<String> properties,
+      List<Weight> weights,
+      Ambiguity ambiguity,
+      boolean strict,
+      Condition when,
+      Span span)
+      implements Step {
+    public boolean hasRoleEnd() {
+      return source.role() != null || target.role() != null;
+    }
+  }
+
+  /**
+   * One end of a {@link Pair}.
+   *
+   * @param type -1 when the role decides
+   * @param matches keys or roles that a location must all have
+   * @param keys for each vertex type, by index, the key that finds it; -1 if it has none such
+   */
+  record Side(
+      int type,
+      @Nullable String role,
+      List<String> matches,
+      @Nullable String exclude,
+      List<Integer> keys)
+      implements Serializable {}
+
+  /**
+   * Copies a vertex's properties to the edge.
+   *
+   * @param names vertex property to edge property
+   */
+  record Weight(int type, Map<String, String> names, Struct filter) implements Serializable {}
+
+  /** What a reference to a vertex that does not exist does. */
+  enum Missing {
+    SKIP,
+    CREATE,
+    FAIL
+  }
+
+  /**
+   * An edge that names its ends outright.
+   *
+   * @param properties edge property to field, where they differ or are not declared
+   */
+  record Connect(
+      End source,
+      End target,
+      Relation relation,
+      Map<String, String> properties,
+      Missing missing,
+      Ambiguity ambiguity,
+      boolean searchStore,
+      Condition when,
+      Span span)
+      implements Step {
+    /** The types that it finds by key. */
+    public Stream<Candidate> lookedUp() {
+      return Stream.of(source, target)
+          .filter(End::isReference)
+          .flatMap(end -> end.candidates().stream());
+    }
+
+    public boolean creates(int type) {
+      return missing == Missing.CREATE
+          && lookedUp().anyMatch(candidate -> candidate.type() == type);
+    }
+  }
+
+  /** One end of a {@link Connect}: a reference by key, or the nearest vertex of the record. */
+  record End(List<Candidate> candidates, boolean isReference, @Nullable String role)
+      implements Serializable {}
+
+  /**
+   * A type that an end may have.
+   *
+   * @param key which of its keys finds it
+   * @param fields the record's fields that hold that key, in the key's order
+   */
+  record Candidate(int type, int key, List<String> fields) implements Serializable {}
+}

@@ -1,0 +1,61 @@
+package dev.graphloom.internal.shuffle;
+
+import dev.graphloom.internal.tally.Tally;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import org.apache.beam.sdk.coders.ByteArrayCoder;
+import org.apache.beam.sdk.coders.Coder;
+import org.apache.beam.sdk.coders.CustomCoder;
+import org.apache.beam.sdk.transforms.SerializableFunction;
+import org.jspecify.annotations.Nullable;
+
+/** A Beam coder for any type that has a byte form. */
+public final class BytesCoder<T> extends CustomCoder<T> {
+  private static final long serialVersionUID = 1L;
+
+  public static final Coder<Tally> TALLY =
+      new BytesCoder<>("Tally", Tally::toBytes, Tally::fromBytes);
+
+  private final String name;
+  private final SerializableFunction<T, byte[]> encoder;
+  private final SerializableFunction<byte[], T> decoder;
+
+  /** The encoder must give equal values equal bytes. */
+  public BytesCoder(
+      String name,
+      SerializableFunction<T, byte[]> encoder,
+      SerializableFunction<byte[], T> decoder) {
+    this.name = name;
+    this.encoder = encoder;
+    this.decoder = decoder;
+  }
+
+  @Override
+  public void encode(T value, OutputStream out) throws IOException {
+    ByteArrayCoder.of().encode(encoder.apply(value), out);
+  }
+
+  @Override
+  public T decode(InputStream in) throws IOException {
+    return decoder.apply(ByteArrayCoder.of().decode(in));
+  }
+
+  @Override
+  public void verifyDeterministic() {}
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof BytesCoder<?> that && name.equals(that.name);
+  }
+
+  @Override
+  public int hashCode() {
+    return name.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return name + "Coder";
+  }
+}

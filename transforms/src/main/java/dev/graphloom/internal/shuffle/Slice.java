@@ -1,0 +1,94 @@
+package dev.graphloom.internal.shuffle;
+
+import dev.graphloom.internal.codec.ByteSource;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.BiPredicate;
+import java.util.function.Consumer;
+
+/** One entry inside a block, read in place. */
+public final class Slice implements Comparable<Slice> {
+  private final byte[] block;
+  private final int start;
+  private final int groupEnd;
+  private final int keyEnd;
+  private final int end;
+
+  private Slice(byte[] block, ByteSource in) {
+    int groupLength = in.readInt();
+    int keyLength = in.readInt();
+    int length = in.readInt();
+    this.block = block;
+    this.start = in.position();
+    this.groupEnd = start + groupLength;
+    this.keyEnd = start + keyLength;
+    this.end = start + length;
+    in.skip(length);
+  }
+
+  /** The entries of one block, in the order sent. */
+  public static void forEach(byte[] block, Consumer<Slice> consumer) {
+    ByteSource in = new ByteSource(block);
+    while (in.hasMore()) {
+      consumer.accept(new Slice(block, in));
+    }
+  }
+
+  /** The entries of a {@code GroupByKey} group, which is read once, sorted by key. */
+  public static List<Slice> sorted(Iterable<byte[]> blocks) {
+    List<Slice> entries = new ArrayList<>();
+    blocks.forEach(block -> forEach(block, entries::add));
+    Collections.sort(entries);
+    return entries;
+  }
+
+  /** Calls back with each run of sorted entries that are grouped by the same bytes. */
+  public static void forEachGroup(List<Slice> sorted, Consumer<List<Slice>> consumer) {
+    forEachRun(sorted, Slice::sameGroup, consumer);
+  }
+
+  /** Calls back with each run of sorted entries that have the same whole key. */
+  public static void forEachKey(List<Slice> sorted, Consumer<List<Slice>> consumer) {
+    forEachRun(sorted, (a, b) -> a.compareTo(b) == 0, consumer);
+  }
+
+  private static void forEachRun(
+      List<Slice> sorted, BiPredicate<Slice, Slice> same, Consumer<List<Slice>> consumer) {
+    int first = 0;
+    for (int i = 1; i <= sorted.size(); i++) {
+      if (i == sorted.size() || !same.test(sorted.get(first), sorted.get(i))) {
+        consumer.accept(sorted.subList(first, i));
+        first = i;
+      }
+    }
+  }
+
+  /** The whole entry, from its first byte. */
+  public ByteSource whole() {
+    return new ByteSource(block, start, end);
+  }
+
+  public ByteSource group() {
+    return new ByteSource(block, start, groupEnd);
+  }
+
+  /** The part of the key that follows the group. */
+  public ByteSource subkey() {
+    return new ByteSource(block, groupEnd, keyEnd);
+  }
+
+  public ByteSource payload() {
+    return new ByteSource(block, keyEnd, end);
+  }
+
+  private boolean sameGroup(Slice other) {
+    return Arrays.equals(block, start, groupEnd, other.block, other.start, other.groupEnd);
+  }
+
+  @Override
+  public int compareTo(Slice other) {
+    return Arrays.compareUnsigned(block, start, keyEnd, other.block, other.start, other.keyEnd);
+  }
+}

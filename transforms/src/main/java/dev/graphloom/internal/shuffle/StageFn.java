@@ -1,0 +1,64 @@
+package dev.graphloom.internal.shuffle;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.graphloom.internal.tally.Tally;
+import java.io.IOException;
+import java.util.function.BiConsumer;
+import org.apache.beam.sdk.transforms.DoFn;
+import org.apache.beam.sdk.transforms.windowing.GlobalWindow;
+import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.TupleTag;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a {@link Stage}. One DoFn class serves all, since Beam generates code for each class. */
+final class StageFn<I> extends DoFn<I, Tally> {
+  private static final long serialVersionUID = 1L;
+
+  static final TupleTag<Tally> TALLY = new TupleTag<>("tally");
+
+  private final Stage<I> stage;
+  private final Grouping grouping;
+  private transient @Nullable Bundle<I> bundle;
+  private transient @Nullable BiConsumer<TupleTag<KV<byte[], byte[]>>, KV<byte[], byte[]>> output;
+
+  private record Bundle<I>(Outbox out, Stage.Worker<I> worker) {}
+
+  StageFn(Stage<I> stage, Grouping grouping) {
+    this.stage = stage;
+    this.grouping = grouping;
+  }
+
+  static TupleTag<KV<byte[], byte[]>> tag(Channel channel) {
+    return new TupleTag<>(channel.name());
+  }
+
+  @StartBundle
+  public void startBundle() {
+    Outbox out =
+        new Outbox(
+            grouping,
+            (channel, address, block) ->
+                requireNonNull(output).accept(tag(channel), KV.of(address, block)));
+    bundle = new Bundle<>(out, stage.start(out));
+  }
+
+  @ProcessElement
+  public void process(ProcessContext context) throws IOException {
+    output = context::output;
+    requireNonNull(bundle).worker().process(context.element());
+  }
+
+  @FinishBundle
+  public void finishBundle(FinishBundleContext context) throws IOException {
+    org.joda.time.Instant end = GlobalWindow.INSTANCE.maxTimestamp();
+    output = (tag, block) -> context.output(tag, block, end, GlobalWindow.INSTANCE);
+    Bundle<I> finished = requireNonNull(bundle);
+    finished.worker().finish();
+    finished.out().flush();
+    if (!finished.out().tally().isEmpty()) {
+      context.output(finished.out().tally(), end, GlobalWindow.INSTANCE);
+    }
+    bundle = null;
+  }
+}

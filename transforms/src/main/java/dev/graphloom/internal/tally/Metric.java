@@ -1,0 +1,54 @@
+package dev.graphloom.internal.tally;
+
+/** What is counted. Run folders store these names. "By" says what a count's detail is. */
+public enum Metric {
+  READ,
+  /** By cause. */
+  REJECTED,
+  /** By function. */
+  FAILED_CALL,
+  /** Something that lost no record and is worth knowing, such as a short row; by description. */
+  NOTE,
+  /** A field name that records have, by level and name. */
+  FIELD,
+  /** Occurrences, before merging and skipping. */
+  SEEN,
+  MERGED,
+  /** By cause. */
+  SKIPPED,
+  /** Elements in the prepared blocks. */
+  PREPARED,
+  /** Elements that have a property, by name. */
+  FILLED,
+  /** Elements whose occurrences disagreed, by property. */
+  CONFLICT,
+  /** Edges that had to look up an end. */
+  LOOKED_UP,
+  /** Those of them that found their ends. */
+  MATCHED,
+  /** Those that did not, by explanation. */
+  UNMATCHED,
+  /** Vertices with edges; the samples are those with the most, ranked by negated degree. */
+  HUB,
+  /** Stops the load at the gate; by message. */
+  BLOCKER,
+  /** Told to the user at the end; by message. */
+  WARNING,
+  /** Prepared elements that the store lacks. */
+  CREATED,
+  /** Prepared elements that the store holds with other values. */
+  CHANGED,
+  /** Of those, by property, with samples of the old and new value. */
+  CHANGED_PROPERTY,
+  UNCHANGED,
+  /** Stored elements that a sync or clear removes. */
+  REMOVED,
+  /** Stored elements that a sync would remove and must not, by cause. */
+  KEPT,
+  /** Prepared elements that the target confirmed it holds. */
+  CONFIRMED,
+  /** Elements that the store refused, by its reason. */
+  REFUSED,
+  /** The entries of a committed block, by the block's name. */
+  BLOCK
+}

@@ -1,0 +1,151 @@
+package dev.graphloom.internal.tally;
+
+import dev.graphloom.internal.codec.ByteSink;
+import dev.graphloom.internal.codec.ByteSource;
+import dev.graphloom.internal.codec.ValueCodec;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts that travel with the data, so that a retried bundle never counts twice. Adding tallies is
+ * associative and commutative.
+ */
+public final class Tally {
+  private final Map<Key, Counter> counters = new HashMap<>();
+
+  /** Names one counter. */
+  public record Key(Metric metric, Subject subject, String detail) {
+    static final Comparator<Key> ORDER =
+        Comparator.comparing(Key::subject).thenComparing(Key::metric).thenComparing(Key::detail);
+  }
+
+  public Counter counter(Metric metric, Subject subject) {
+    return counter(metric, subject, "");
+  }
+
+  public Counter counter(Metric metric, Subject subject, String detail) {
+    return counters.computeIfAbsent(new Key(metric, subject, detail), key -> new Counter());
+  }
+
+  /** Records a {@link Metric#WARNING} or {@link Metric#BLOCKER} about the whole load. */
+  public void tell(Metric metric, String message) {
+    counter(metric, Subject.LOAD, message).add(1);
+  }
+
+  public Tally addAll(Tally other) {
+    other.counters.forEach(
+        (key, counter) -> counter(key.metric(), key.subject(), key.detail()).addAll(counter));
+    return this;
+  }
+
+  public boolean isEmpty() {
+    return counters.isEmpty();
+  }
+
+  /** Every counter that counted something, in a fixed order. */
+  public SortedMap<Key, Counter> entries() {
+    SortedMap<Key, Counter> sorted = new TreeMap<>(Key.ORDER);
+    counters.forEach(
+        (key, counter) -> {
+          if (counter.count() != 0) {
+            sorted.put(key, counter);
+          }
+        });
+    return sorted;
+  }
+
+  /** One metric's counters for a subject, by detail. */
+  public SortedMap<String, Counter> details(Metric metric, Subject subject) {
+    SortedMap<String, Counter> found = new TreeMap<>();
+    counters.forEach(
+        (key, counter) -> {
+          if (key.metric() == metric && counter.count() != 0 && key.subject().equals(subject)) {
+            found.put(key.detail(), counter);
+          }
+        });
+    return found;
+  }
+
+  public long total(Metric metric, Subject subject) {
+    return total(metric, subject::equals);
+  }
+
+  public long total(Metric metric) {
+    return total(metric, subject -> true);
+  }
+
+  public long total(Metric metric, Predicate<Subject> chosen) {
+    return counters.entrySet().stream()
+        .filter(entry -> entry.getKey().metric() == metric && chosen.test(entry.getKey().subject()))
+        .mapToLong(entry -> entry.getValue().count())
+        .sum();
+  }
+
+  /** The subjects for which a metric counted something. */
+  public SortedSet<Subject> subjects(Metric metric) {
+    return entries().keySet().stream()
+        .filter(key -> key.metric() == metric)
+        .map(Key::subject)
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  public byte[] toBytes() {
+    ByteSink out = new ByteSink();
+    entries()
+        .forEach(
+            (key, counter) -> {
+              out.writeText(key.metric().name());
+              out.writeText(key.subject().kind().name());
+              out.writeText(key.subject().name());
+              ValueCodec.PLAIN.writeName(key.subject().relation(), out);
+              out.writeText(key.subject().target());
+              out.writeText(key.detail());
+              out.writeSigned(counter.count());
+              out.writeCount(counter.samples().size());
+              for (Counter.Sample sample : counter.samples()) {
+                out.writeSigned(sample.rank());
+                out.writeText(sample.text());
+              }
+            });
+    return out.toArray();
+  }
+
+  public static Tally fromBytes(byte[] bytes) {
+    Tally tally = new Tally();
+    ByteSource in = new ByteSource(bytes);
+    while (in.hasMore()) {
+      Metric metric = Metric.valueOf(in.readText());
+      Subject subject =
+          new Subject(
+              Subject.Kind.valueOf(in.readText()),
+              in.readText(),
+              ValueCodec.PLAIN.readOptionalName(in),
+              in.readText());
+      Counter counter = tally.counter(metric, subject, in.readText());
+      counter.add(in.readSigned());
+      for (int left = in.readInt(); left > 0; left--) {
+        counter.offer(new Counter.Sample(in.readSigned(), in.readText()));
+      }
+    }
+    return tally;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Tally that && Arrays.equals(toBytes(), that.toBytes());
+  }
+
+  @Override
+  public int hashCode() {
+    return Arrays.hashCode(toBytes());
+  }
+}
