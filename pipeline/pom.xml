@@ -27,6 +27,21 @@
       <groupId>org.apache.beam</groupId>
       <artifactId>beam-runners-flink-2.1</artifactId>
       <version>${beam.version}</version>
+      <!-- These serve pipelines in other languages; they bring 120 jars and slow every start. -->
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.beam</groupId>
+          <artifactId>beam-sdks-java-extensions-google-cloud-platform-core</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.beam</groupId>
+          <artifactId>beam-sdks-java-expansion-service</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.beam</groupId>
+          <artifactId>beam-sdks-java-harness</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.neo4j</groupId>

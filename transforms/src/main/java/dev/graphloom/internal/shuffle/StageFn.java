@@ -2,6 +2,7 @@ package dev.graphloom.internal.shuffle;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.graphloom.graph.LoadException;
 import dev.graphloom.internal.tally.Tally;
 import java.io.IOException;
 import java.util.function.BiConsumer;
@@ -40,13 +41,21 @@ final class StageFn<I> extends DoFn<I, Tally> {
             grouping,
             (channel, address, block) ->
                 requireNonNull(output).accept(tag(channel), KV.of(address, block)));
-    bundle = new Bundle<>(out, stage.start(out));
+    try {
+      bundle = new Bundle<>(out, stage.start(out));
+    } catch (LoadException e) {
+      throw FinalFailure.of(e);
+    }
   }
 
   @ProcessElement
   public void process(ProcessContext context) throws IOException {
     output = context::output;
-    requireNonNull(bundle).worker().process(context.element());
+    try {
+      requireNonNull(bundle).worker().process(context.element());
+    } catch (LoadException e) {
+      throw FinalFailure.of(e);
+    }
   }
 
   @FinishBundle
@@ -54,7 +63,11 @@ final class StageFn<I> extends DoFn<I, Tally> {
     org.joda.time.Instant end = GlobalWindow.INSTANCE.maxTimestamp();
     output = (tag, block) -> context.output(tag, block, end, GlobalWindow.INSTANCE);
     Bundle<I> finished = requireNonNull(bundle);
-    finished.worker().finish();
+    try {
+      finished.worker().finish();
+    } catch (LoadException e) {
+      throw FinalFailure.of(e);
+    }
     finished.out().flush();
     if (!finished.out().tally().isEmpty()) {
       context.output(finished.out().tally(), end, GlobalWindow.INSTANCE);

@@ -1,0 +1,28 @@
+package dev.graphloom.app.cli;
+
+import dev.graphloom.app.runner.Runners;
+import dev.graphloom.internal.run.RunnerChoice;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say where a load runs. */
+public final class RunnerFlags {
+  @Option(
+      names = "--runner",
+      paramLabel = "direct|flink",
+      description =
+          "The Beam runner. Default: direct for small inputs, embedded Flink for large ones.")
+  private @Nullable String runner;
+
+  @Option(
+      names = "--flink-master",
+      paramLabel = "HOST:PORT",
+      description = "Submit to the Flink cluster with this REST address.")
+  private @Nullable String flinkMaster;
+
+  /** Checks the options at once, and leaves the choice until the input's size is known. */
+  public RunnerChoice choice(List<String> beamArguments) {
+    return Runners.choice(runner, flinkMaster, beamArguments);
+  }
+}

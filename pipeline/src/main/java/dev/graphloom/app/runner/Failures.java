@@ -1,0 +1,58 @@
+package dev.graphloom.app.runner;
+
+import dev.graphloom.graph.LoadException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.apache.flink.util.SerializedThrowable;
+
+/** Finds the sentence for the user beneath the layers in which runners wrap a worker's failure. */
+final class Failures {
+  static final String MORE_HEAP = "give Java a larger heap, as in JAVA_OPTS=-Xmx8g";
+
+  private Failures() {}
+
+  /** The failure of a job, with the advice to give if it ran out of memory. */
+  static LoadException explain(Throwable failure, String job, String memoryAdvice) {
+    List<Throwable> causes = causes(failure);
+    for (Throwable cause : causes) {
+      if (type(cause).equals(LoadException.class.getName())) {
+        return new LoadException(message(cause), failure);
+      }
+    }
+    if (causes.stream().anyMatch(cause -> type(cause).equals(OutOfMemoryError.class.getName()))) {
+      return new LoadException("the " + job + " job ran out of memory: " + memoryAdvice, failure);
+    }
+    return new LoadException("the " + job + " job failed: " + reason(failure), failure);
+  }
+
+  /** The first line of what the innermost cause says. */
+  static String reason(Throwable failure) {
+    List<Throwable> causes = causes(failure);
+    Throwable root = causes.get(causes.size() - 1);
+    return message(root).lines().findFirst().orElse(type(root));
+  }
+
+  private static List<Throwable> causes(Throwable failure) {
+    List<Throwable> causes = new ArrayList<>();
+    for (Throwable cause = failure;
+        cause != null && !causes.contains(cause);
+        cause = cause.getCause()) {
+      causes.add(cause);
+    }
+    return causes;
+  }
+
+  private static String type(Throwable cause) {
+    return cause instanceof SerializedThrowable copy
+        ? copy.getOriginalErrorClassName()
+        : cause.getClass().getName();
+  }
+
+  /** Flink's copy of an exception puts the class name before the message. */
+  private static String message(Throwable cause) {
+    String message = Objects.requireNonNullElse(cause.getMessage(), type(cause));
+    String prefix = type(cause) + ": ";
+    return message.startsWith(prefix) ? message.substring(prefix.length()) : message;
+  }
+}

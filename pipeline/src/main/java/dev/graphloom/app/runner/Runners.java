@@ -1,0 +1,47 @@
+package dev.graphloom.app.runner;
+
+import dev.graphloom.internal.diagnostic.UsageException;
+import dev.graphloom.internal.run.RunnerChoice;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses among the DirectRunner, embedded Flink and a Flink cluster. */
+public final class Runners {
+  private static final long MEGABYTE = 1 << 20;
+
+  private Runners() {}
+
+  /**
+   * The choice that the command line asks for.
+   *
+   * @param name {@code direct} or {@code flink}; null to go by the size of the input
+   * @param flinkMaster the REST address of a cluster, if the load is to run on one
+   */
+  public static RunnerChoice choice(
+      @Nullable String name, @Nullable String flinkMaster, List<String> beamArguments) {
+    if (name != null && !name.equals("direct") && !name.equals("flink")) {
+      throw new UsageException("--runner must be direct or flink, not `" + name + "`");
+    }
+    Cluster cluster = flinkMaster == null ? Cluster.ofFlinkRun() : Cluster.at(flinkMaster);
+    if (cluster != null && "direct".equals(name)) {
+      throw new UsageException("--runner direct cannot run on a Flink cluster");
+    }
+    BeamArguments arguments = BeamArguments.checked(beamArguments);
+    return (estimatedBytes, folder) -> {
+      new SubmittedJob(folder).stopLeftover();
+      if (cluster != null) {
+        return RemoteFlink.connect(cluster, arguments, folder);
+      }
+      boolean direct =
+          name == null
+              ? estimatedBytes <= directLimit(Runtime.getRuntime().maxMemory())
+              : name.equals("direct");
+      return direct ? new Direct(arguments) : new EmbeddedFlink(arguments, folder);
+    };
+  }
+
+  /** The DirectRunner starts seconds sooner than Flink, but holds the whole shuffle in the heap. */
+  static long directLimit(long heapBytes) {
+    return Math.min(Math.max(72 * MEGABYTE, heapBytes / 12), 256 * MEGABYTE);
+  }
+}
