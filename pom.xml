@@ -25,9 +25,11 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <classes.folder>classes</classes.folder>
     <beam.version>2.77.0</beam.version>
     <neo4j.version>5.26.30</neo4j.version>
     <slf4j.version>2.0.17</slf4j.version>
+    <test.jvm.options>-Xmx3g "@${maven.multiModuleProjectDirectory}/config/jvm.options"</test.jvm.options>
   </properties>
 
   <dependencyManagement>
@@ -105,6 +107,7 @@
   </dependencies>
 
   <build>
+    <outputDirectory>${project.build.directory}/${classes.folder}</outputDirectory>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -131,7 +134,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>-Xmx3g @${maven.multiModuleProjectDirectory}/config/jvm.options</argLine>
+            <argLine>${test.jvm.options}</argLine>
             <trimStackTrace>false</trimStackTrace>
           </configuration>
         </plugin>
@@ -152,6 +155,18 @@
   </build>
 
   <profiles>
+    <!-- Unchecked classes are kept apart, or the compiler's checks would pass them as up to date. -->
+    <profile>
+      <id>quick</id>
+      <activation>
+        <property>
+          <name>quick</name>
+        </property>
+      </activation>
+      <properties>
+        <classes.folder>quick-classes</classes.folder>
+      </properties>
+    </profile>
     <!-- On unless -Dquick, which the launcher passes: it only needs the jars. -->
     <profile>
       <id>checks</id>

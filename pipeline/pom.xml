@@ -27,7 +27,7 @@
       <groupId>org.apache.beam</groupId>
       <artifactId>beam-runners-flink-2.1</artifactId>
       <version>${beam.version}</version>
-      <!-- These serve pipelines in other languages; they bring 120 jars and slow every start. -->
+      <!-- These serve pipelines in other languages; they bring over a hundred jars and slow every start. -->
       <exclusions>
         <exclusion>
           <groupId>org.apache.beam</groupId>
@@ -61,13 +61,14 @@
   </dependencies>
 
   <build>
+    <finalName>graphloom</finalName>
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
             <id>lib</id>
-            <phase>package</phase>
+            <phase>prepare-package</phase>
             <goals>
               <goal>copy-dependencies</goal>
             </goals>
@@ -78,6 +79,191 @@
           </execution>
         </executions>
       </plugin>
+      <!-- The manifest lists the class path, so jars that an earlier build left in lib are unused. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <outputDirectory>${project.build.directory}/lib</outputDirectory>
+          <archive>
+            <manifest>
+              <mainClass>dev.graphloom.app.cli.Main</mainClass>
+              <addClasspath>true</addClasspath>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+          </archive>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- With -Dquick, the launcher asks for this one only when a load goes to a cluster. -->
+    <profile>
+      <id>job-jar</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-shade-plugin</artifactId>
+            <version>3.6.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>shade</goal>
+                </goals>
+                <configuration>
+                  <outputFile>${project.build.directory}/flink/graphloom-flink-job.jar</outputFile>
+                  <createDependencyReducedPom>false</createDependencyReducedPom>
+                  <artifactSet>
+                    <!-- The Neo4j server and what only it needs; Flink and what a cluster provides. -->
+                    <excludes>
+                      <exclude>org.neo4j:*</exclude>
+                      <exclude>org.apache.flink:*</exclude>
+                      <exclude>org.slf4j:*</exclude>
+                      <exclude>org.apache.logging.log4j:*</exclude>
+                      <exclude>org.apache.lucene:*</exclude>
+                      <exclude>org.apache.shiro:*</exclude>
+                      <exclude>org.eclipse.collections:*</exclude>
+                      <exclude>org.eclipse.jetty*:*</exclude>
+                      <exclude>org.glassfish*:*</exclude>
+                      <exclude>org.scala-lang*:*</exclude>
+                      <exclude>org.bitbucket.inkytonik.kiama:*</exclude>
+                      <exclude>com.softwaremill.*:*</exclude>
+                      <exclude>com.profesorfalken:*</exclude>
+                      <exclude>org.jprocesses:*</exclude>
+                      <exclude>com.fasterxml.jackson.jaxrs:*</exclude>
+                      <exclude>com.fasterxml.jackson.module:jackson-module-jaxb-annotations</exclude>
+                      <exclude>net.java.dev.jna:*</exclude>
+                      <exclude>com.esotericsoftware:*</exclude>
+                      <exclude>tools.profiler:*</exclude>
+                    </excludes>
+                  </artifactSet>
+                  <filters>
+                    <filter>
+                      <artifact>*:*</artifact>
+                      <excludes>
+                        <exclude>**/module-info.class</exclude>
+                        <exclude>META-INF/MANIFEST.MF</exclude>
+                        <exclude>META-INF/INDEX.LIST</exclude>
+                        <exclude>META-INF/*.SF</exclude>
+                        <exclude>META-INF/*.DSA</exclude>
+                        <exclude>META-INF/*.RSA</exclude>
+                      </excludes>
+                    </filter>
+                  </filters>
+                  <transformers>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
+                      <projectName>graphloom</projectName>
+                    </transformer>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                      <mainClass>dev.graphloom.app.cli.FlinkMain</mainClass>
+                      <manifestEntries>
+                        <Multi-Release>true</Multi-Release>
+                        <Class-Path/>
+                      </manifestEntries>
+                    </transformer>
+                  </transformers>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>archive</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>licence-texts</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>unpack-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeScope>runtime</includeScope>
+                  <includes>**/*LICENSE*,**/*NOTICE*,**/license*,**/COPYING*</includes>
+                  <excludes>**/*.class</excludes>
+                  <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+                  <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+                  <silent>true</silent>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <version>2.7.0</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>add-third-party</goal>
+                </goals>
+                <configuration>
+                  <excludedScopes>test,provided</excludedScopes>
+                  <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.7.1</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/assembly/archive.xml</descriptor>
+                  </descriptors>
+                  <finalName>graphloom-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <version>3.5.4</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+                <configuration>
+                  <argLine>${test.jvm.options}</argLine>
+                  <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+                  <trimStackTrace>false</trimStackTrace>
+                  <systemPropertyVariables>
+                    <graphloom.version>${project.version}</graphloom.version>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -18,6 +18,7 @@ import org.apache.flink.configuration.DeploymentOptions;
 import org.apache.flink.configuration.GlobalConfiguration;
 import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.runtime.messages.webmonitor.ClusterOverview;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.jspecify.annotations.Nullable;
 
 /** A Flink session cluster, as the settings with which a client reaches it. */
@@ -41,7 +42,15 @@ record Cluster(Configuration settings) {
     return ofFlinkRun;
   }
 
-  static void startedByFlinkRun(Configuration settings) {
+  static void adoptFlinkRun() {
+    Configuration settings =
+        Configuration.fromMap(
+            StreamExecutionEnvironment.getExecutionEnvironment().getConfiguration().toMap());
+    String target = settings.getOptional(DeploymentOptions.TARGET).orElse("local");
+    if (!target.equals("remote") && !target.endsWith("-session")) {
+      throw new IllegalStateException(
+          "graphloom runs several jobs and writes files between them, so start it with `flink run` on a session cluster");
+    }
     ofFlinkRun = new Cluster(settings);
   }
 

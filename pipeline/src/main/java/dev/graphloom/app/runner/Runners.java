@@ -40,6 +40,15 @@ public final class Runners {
     };
   }
 
+  /**
+   * Sends all loads of this process to the cluster that {@code flink run} was pointed at.
+   *
+   * @throws IllegalStateException inside a JobManager, which a load must not be able to stop
+   */
+  public static void adoptFlinkRun() {
+    Cluster.adoptFlinkRun();
+  }
+
   /** The DirectRunner starts seconds sooner than Flink, but holds the whole shuffle in the heap. */
   static long directLimit(long heapBytes) {
     return Math.min(Math.max(72 * MEGABYTE, heapBytes / 12), 256 * MEGABYTE);
