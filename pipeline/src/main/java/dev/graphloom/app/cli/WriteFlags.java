@@ -1,0 +1,75 @@
+package dev.graphloom.app.cli;
+
+import dev.graphloom.internal.store.WriteOptions;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of {@code load} that say how it treats its target. */
+public final class WriteFlags {
+  @Option(
+      names = "--database",
+      paramLabel = "NAME",
+      description =
+          "The server's database. Default: the manifest's target_namespace, else the home database.")
+  private @Nullable String database;
+
+  @Option(
+      names = "--writers",
+      paramLabel = "N",
+      description = "Transactions that write at once. Default: ${DEFAULT-VALUE}.")
+  private int writers = WriteOptions.DEFAULT.writers();
+
+  @Option(
+      names = "--batch-rows",
+      paramLabel = "N",
+      description = "The most elements in one transaction. Default: ${DEFAULT-VALUE}.")
+  private int batchRows = WriteOptions.DEFAULT.batchRows();
+
+  @Option(
+      names = "--rows-per-second",
+      paramLabel = "N",
+      description = "Write no faster than this, all writers together.")
+  private long rowsPerSecond = WriteOptions.DEFAULT.rowsPerSecond();
+
+  @Option(
+      names = "--transaction-timeout",
+      paramLabel = "SECONDS",
+      description = "Halve a batch that takes longer. Default: ${DEFAULT-VALUE}.")
+  private int timeoutSeconds = (int) WriteOptions.DEFAULT.transactionTimeout().toSeconds();
+
+  @Option(
+      names = "--no-create-schema",
+      description = "Verify the constraints without creating them.")
+  private boolean verifyOnly;
+
+  @Option(
+      names = "--clear",
+      description = "First remove what the manifest declares from the store.")
+  private boolean clear;
+
+  @Option(
+      names = "--sync",
+      description = "Also remove what the manifest declares and this input no longer has.")
+  private boolean sync;
+
+  @Option(
+      names = "--max-deletes",
+      paramLabel = "N",
+      description =
+          "Stop before writing if more elements would be removed. Default: a fifth of what a sync covers.")
+  private @Nullable Long maxDeletes;
+
+  public WriteOptions options() {
+    return WriteOptions.DEFAULT
+        .withDatabase(database)
+        .withWriters(writers)
+        .withBatchRows(batchRows)
+        .withRowsPerSecond(rowsPerSecond)
+        .withTransactionTimeout(Duration.ofSeconds(timeoutSeconds))
+        .withCreateSchema(!verifyOnly)
+        .withClear(clear)
+        .withSync(sync)
+        .withMaxDeletes(maxDeletes);
+  }
+}

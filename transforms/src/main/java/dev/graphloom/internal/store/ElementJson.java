@@ -1,0 +1,50 @@
+package dev.graphloom.internal.store;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.graphloom.graph.Edge;
+import dev.graphloom.graph.Element;
+import dev.graphloom.graph.Identity;
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
+import dev.graphloom.graph.Vertex;
+import dev.graphloom.internal.codec.Json;
+import dev.graphloom.internal.run.RunFolder;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.stream.Stream;
+
+/** Vertices and edges as JSON objects, with the manifest's names for their types. */
+public final class ElementJson {
+  private ElementJson() {}
+
+  public static Struct of(Element element) {
+    Struct.Builder json = Struct.builder();
+    if (element instanceof Edge edge) {
+      json.put("relation", edge.relation() == null ? Value.NULL : Value.of(edge.relation()))
+          .put("source", of(edge.source()))
+          .put("target", of(edge.target()));
+    } else if (element instanceof Vertex vertex) {
+      json.put("type", Value.of(vertex.type()));
+    }
+    return json.put("properties", element.properties()).build();
+  }
+
+  /** Commits a file with one object a line. */
+  public static void writeLines(Path file, Stream<Struct> lines) {
+    RunFolder.commit(
+        file,
+        out -> {
+          try (JsonGenerator json = Json.FACTORY.createGenerator(out)) {
+            json.setRootValueSeparator(null);
+            for (Iterator<Struct> each = lines.iterator(); each.hasNext(); ) {
+              Json.write(each.next(), json);
+              json.writeRaw('\n');
+            }
+          }
+        });
+  }
+
+  private static Struct of(Identity end) {
+    return Struct.builder().put("type", Value.of(end.type())).put("key", end.key()).build();
+  }
+}

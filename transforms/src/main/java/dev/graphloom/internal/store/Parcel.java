@@ -1,0 +1,59 @@
+package dev.graphloom.internal.store;
+
+import dev.graphloom.graph.Element;
+import dev.graphloom.internal.run.Block;
+import dev.graphloom.internal.run.RunFolder;
+import dev.graphloom.internal.tally.Tally;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Elements that are written and checkpointed together: one block, or several small ones.
+ *
+ * @param name the same in every attempt at a load
+ */
+public record Parcel(String name, List<Block> blocks) implements Serializable {
+  private static final long MOST_ENTRIES = 50_000;
+  private static final long MOST_BYTES = 4 << 20;
+
+  /** The blocks of one kind that a job committed. */
+  public static List<Parcel> listed(Tally tally, String kind) {
+    List<List<Block>> groups = new ArrayList<>();
+    long entries = 0;
+    long bytes = 0;
+    for (Block block : Block.listed(tally, kind)) {
+      entries += block.entries();
+      bytes += block.bytes();
+      if (groups.isEmpty() || entries > MOST_ENTRIES || bytes > MOST_BYTES) {
+        groups.add(new ArrayList<>());
+        entries = block.entries();
+        bytes = block.bytes();
+      }
+      groups.get(groups.size() - 1).add(block);
+    }
+    return IntStream.range(0, groups.size())
+        .mapToObj(i -> new Parcel(String.format(Locale.ROOT, "%s-%05d", kind, i), groups.get(i)))
+        .toList();
+  }
+
+  /** The prepared vertices, then the prepared edges. */
+  public static List<Parcel> prepared(Tally prepared) {
+    return Stream.of(Block.VERTICES, Block.EDGES)
+        .flatMap(kind -> listed(prepared, kind).stream())
+        .toList();
+  }
+
+  public long entries() {
+    return blocks.stream().mapToLong(Block::entries).sum();
+  }
+
+  public List<Element> elements(RunFolder folder) {
+    List<Element> elements = new ArrayList<>();
+    blocks.forEach(block -> elements.addAll(block.elements(folder)));
+    return elements;
+  }
+}
