@@ -1,9 +1,90 @@
 package dev.graphloom.internal.plan;
 
 import java.io.Serializable;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Where a resource's records come from. */
-public interface Connector extends Serializable {
+public sealed interface Connector extends Serializable {
   /** One line for a person, with no secret in it. */
   String describe();
+
+  /**
+   * Files, chosen by globs or else by a regular expression.
+   *
+   * @param folder relative to the data folder; empty for the data folder itself
+   * @param paths globs, relative to {@code folder}
+   * @param regex searched for in each name in {@code folder}; null for every file
+   */
+  record FileSet(
+      String folder,
+      List<String> paths,
+      @Nullable String regex,
+      boolean optional,
+      FileOptions options)
+      implements Connector {
+    @Override
+    public String describe() {
+      String place = folder.isEmpty() ? "" : " in " + folder;
+      if (!paths.isEmpty()) {
+        return String.join(", ", paths) + place;
+      }
+      return (regex == null ? "every file" : "files matching " + regex) + place;
+    }
+  }
+
+  /**
+   * The rows of a table or query.
+   *
+   * @param name what reports call it
+   * @param partitionBy the column whose ranges are read in parallel
+   */
+  record Table(
+      String name,
+      Connection connection,
+      Select select,
+      List<Order> orderBy,
+      @Nullable String partitionBy,
+      int partitions)
+      implements Connector {
+    public Table withSelect(Select other) {
+      return new Table(name, connection, other, orderBy, partitionBy, partitions);
+    }
+
+    @Override
+    public String describe() {
+      return name + " in the database `" + connection.label() + "`";
+    }
+  }
+
+  /**
+   * How a database is found. Secrets come from the environment.
+   *
+   * @param label names the environment variables
+   * @param url stands in when the environment has none
+   * @param database replaces the one in the URL
+   */
+  record Connection(String label, @Nullable String url, @Nullable String database)
+      implements Serializable {
+    public static final String DEFAULT_LABEL = "jdbc";
+
+    /** The variable that holds {@code URL}, {@code USER} or {@code PASSWORD}. */
+    public String variable(String part) {
+      return label.toUpperCase(Locale.ROOT).replaceAll("[^A-Z0-9]", "_") + "_" + part;
+    }
+
+    /** The passwords that a JDBC URL holds, as an option or before the host. */
+    public static List<String> passwordsIn(String url) {
+      return Stream.of("(?i)(?:password|pwd)=([^&;]+)", "//[^/:@]*:([^?]+)@")
+          .flatMap(form -> Pattern.compile(form).matcher(url).results())
+          .map(found -> found.group(1))
+          .toList();
+    }
+  }
+
+  /** A column that orders rows. */
+  record Order(String column, boolean descending) implements Serializable {}
 }

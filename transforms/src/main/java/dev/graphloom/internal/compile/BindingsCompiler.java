@@ -1,0 +1,232 @@
+package dev.graphloom.internal.compile;
+
+import dev.graphloom.internal.diagnostic.Code;
+import dev.graphloom.internal.diagnostic.Diagnostics;
+import dev.graphloom.internal.diagnostic.Nearest;
+import dev.graphloom.internal.manifest.Fields;
+import dev.graphloom.internal.manifest.Node;
+import dev.graphloom.internal.manifest.Section;
+import dev.graphloom.internal.plan.Connector;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads {@code bindings}: which connectors there are, and which resources each one feeds. */
+final class BindingsCompiler {
+  /** The keys that a connector of any kind takes. */
+  static final String SHARED_KEYS = "name resource_name base description";
+
+  private static final Section BINDINGS =
+      Section.of(
+          "bindings",
+          "`bindings`",
+          "connectors resource_connector connector_templates connector_connection conn_proxy staging_proxy");
+  private static final Section RESOURCE_CONNECTOR =
+      Section.of("resource_connector", "an entry of `resource_connector`", "resource connector");
+  private static final Section CONNECTOR_CONNECTION =
+      Section.of(
+          "connector_connection", "an entry of `connector_connection`", "connector conn_proxy");
+  private static final Section STAGING_PROXY =
+      Section.of("staging_proxy", "an entry of `staging_proxy`", "name conn_proxy");
+  private static final Section TEMPLATE =
+      new Section(
+          "connector_template",
+          "a connector template",
+          Stream.concat(BindingsFiles.FILE.keys().stream(), BindingsTables.TABLE.keys().stream())
+              .filter(key -> !key.equals("base"))
+              .distinct()
+              .toList());
+
+  /** The kinds of connector that are refused, each with the keys that give it away. */
+  private static final SortedMap<String, List<String>> UNSUPPORTED =
+      new TreeMap<>(
+          Map.of(
+              "API",
+                  List.of(
+                      "method",
+                      "params",
+                      "headers",
+                      "pagination",
+                      "timeout",
+                      "retries",
+                      "retry_backoff_factor",
+                      "retry_status_forcelist",
+                      "verify",
+                      "row_annotations"),
+              "Kafka", List.of("topics", "group_id"),
+              "SPARQL",
+                  List.of("rdf_class", "endpoint_url", "graph_uri", "sparql_query", "rdf_file")));
+
+  private final Fields bindings;
+  private final List<String> resourceNames;
+  private final Params params;
+  private final Diagnostics problems;
+  private final Map<String, Node.Mapping> templates = new LinkedHashMap<>();
+  private final Map<String, String> labels = new HashMap<>();
+  private final Map<String, Connector> named = new LinkedHashMap<>();
+  private final Map<String, List<Connector>> bound = new LinkedHashMap<>();
+
+  private BindingsCompiler(
+      Node bindings, List<String> resourceNames, Params params, Diagnostics problems) {
+    this.bindings = Fields.of(bindings, BINDINGS, problems);
+    this.resourceNames = resourceNames;
+    this.params = params;
+    this.problems = problems;
+  }
+
+  /** Each bound resource's connectors. A connector with errors still binds its resource. */
+  static Map<String, List<Connector>> compile(
+      Node bindings, List<String> resourceNames, Params params, Diagnostics problems) {
+    return new BindingsCompiler(bindings, resourceNames, params, problems).compile();
+  }
+
+  static List<Section> sections() {
+    return Stream.concat(
+            Stream.of(
+                BINDINGS,
+                RESOURCE_CONNECTOR,
+                CONNECTOR_CONNECTION,
+                STAGING_PROXY,
+                TEMPLATE,
+                BindingsFiles.FILE),
+            BindingsTables.SECTIONS.stream())
+        .toList();
+  }
+
+  private Map<String, List<Connector>> compile() {
+    bindings.items("connector_templates").forEach(this::template);
+    List<Fields> connections = bindings.sections("connector_connection", CONNECTOR_CONNECTION);
+    for (Fields entry : connections) {
+      labels.put(
+          entry.text(entry.require("connector"), ""), entry.text(entry.require("conn_proxy"), ""));
+    }
+    bindings.items("connectors").forEach(this::connector);
+    connections.forEach(this::referredTo);
+    for (Fields entry : bindings.sections("resource_connector", RESOURCE_CONNECTOR)) {
+      Connector connector = referredTo(entry);
+      entry.scalars(entry.require("resource")).forEach(resource -> bind(resource, connector));
+    }
+    if (!bindings.sections("staging_proxy", STAGING_PROXY).isEmpty()) {
+      problems.report(
+          Code.IGNORED,
+          bindings.keySpan("staging_proxy"),
+          "`staging_proxy` changes nothing",
+          "a bulk load stages its files in the run folder");
+    }
+    bound.replaceAll((resource, connectors) -> connectors.stream().distinct().toList());
+    return bound;
+  }
+
+  private void template(Node node) {
+    // Its other keys are checked in each connector that starts from it, where their kind is known.
+    Fields template = pick(node, TEMPLATE, List.of("name"));
+    Node.Scalar name = template.scalar(template.require("name"));
+    if (name != null
+        && node instanceof Node.Mapping mapping
+        && templates.put(name.text(), mapping.without(List.of("name"))) != null) {
+      problems.report(
+          Code.DUPLICATE_NAME, name.span(), "two templates are named `" + name.text() + "`");
+    }
+  }
+
+  private void connector(Node node) {
+    Node merged = withTemplate(node);
+    Fields shared = pick(merged, BindingsFiles.FILE, List.of("name", "resource_name"));
+    Node.Scalar name = shared.scalar("name");
+    Connector connector =
+        merged instanceof Node.Mapping mapping
+            ? ofItsKind(mapping, name)
+            : BindingsFiles.PLACEHOLDER;
+    if (name != null && named.put(name.text(), connector) != null) {
+      problems.report(
+          Code.DUPLICATE_NAME, name.span(), "two connectors are named `" + name.text() + "`");
+    }
+    shared.scalars("resource_name").forEach(resource -> bind(resource, connector));
+  }
+
+  private Node withTemplate(Node node) {
+    if (!(node instanceof Node.Mapping mapping)) {
+      return node;
+    }
+    Node.Scalar base = pick(node, BindingsFiles.FILE, List.of("base")).scalar("base");
+    if (base == null) {
+      return node;
+    }
+    Node.Mapping template = templates.get(base.text());
+    if (template == null) {
+      problems.unknown(
+          Code.UNKNOWN_CONNECTOR, base.span(), "template", base.text(), templates.keySet());
+      return node;
+    }
+    return mapping.over(template);
+  }
+
+  private Connector ofItsKind(Node.Mapping mapping, Node.@Nullable Scalar name) {
+    // The last kind that fits wins: Kafka shares a key with the API connector.
+    String refused =
+        UNSUPPORTED.keySet().stream()
+            .filter(
+                kind -> UNSUPPORTED.get(kind).stream().anyMatch(key -> mapping.find(key) != null))
+            .reduce((first, last) -> last)
+            .orElse(null);
+    if (refused != null) {
+      problems.report(
+          Code.NOT_SUPPORTED,
+          mapping.span(),
+          "the " + refused + " connector is not supported",
+          "export its records to files, and bind those");
+      return BindingsFiles.PLACEHOLDER;
+    }
+    if (keysIn(mapping, BindingsTables.TABLE) <= keysIn(mapping, BindingsFiles.FILE)) {
+      return BindingsFiles.compile(Fields.of(mapping, BindingsFiles.FILE, problems), params);
+    }
+    Fields table = Fields.of(mapping, BindingsTables.TABLE, problems);
+    String label =
+        table.text("conn_proxy", bindings.text("conn_proxy", Connector.Connection.DEFAULT_LABEL));
+    return new BindingsTables(table, params)
+        .compile(name == null ? label : labels.getOrDefault(name.text(), label));
+  }
+
+  private static long keysIn(Node.Mapping mapping, Section kind) {
+    return kind.keys().stream().filter(key -> mapping.find(key) != null).count();
+  }
+
+  /** Reads some keys of a mapping and passes over the others. */
+  private Fields pick(Node node, Section section, List<String> keys) {
+    Node picked =
+        node instanceof Node.Mapping mapping
+            ? new Node.Mapping(
+                keys.stream().flatMap(key -> Stream.ofNullable(mapping.find(key))).toList(),
+                node.span())
+            : node;
+    return Fields.of(picked, section, problems);
+  }
+
+  private Connector referredTo(Fields entry) {
+    Node.Scalar name = entry.scalar(entry.require("connector"));
+    if (name == null) {
+      return BindingsFiles.PLACEHOLDER;
+    }
+    if (!named.containsKey(name.text())) {
+      problems.unknown(
+          Code.UNKNOWN_CONNECTOR, name.span(), "connector", name.text(), named.keySet());
+    }
+    return named.getOrDefault(name.text(), BindingsFiles.PLACEHOLDER);
+  }
+
+  private void bind(Node.Scalar resource, Connector connector) {
+    String name = resource.text();
+    if (!resourceNames.contains(name)) {
+      problems.unknown(Code.UNKNOWN_RESOURCE, resource.span(), "resource", name, resourceNames);
+      // One typo is one error: the resource that was meant is not also reported as unbound.
+      name = Nearest.to(name, resourceNames).orElse(name);
+    }
+    bound.computeIfAbsent(name, unused -> new ArrayList<>()).add(connector);
+  }
+}

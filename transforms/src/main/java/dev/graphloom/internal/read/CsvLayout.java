@@ -1,0 +1,117 @@
+package dev.graphloom.internal.read;
+
+import dev.graphloom.graph.LoadException;
+import dev.graphloom.internal.plan.FileOptions;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.csv.CSVFormat;
+
+/**
+ * Where a delimited file's table starts and what separates its cells.
+ *
+ * @param linesAbove the lines before the header, or before the first row if there is no header
+ * @param namesMatched how many cells of the header the manifest names
+ * @param rowsAligned how many of the first rows have as many cells as a header of several
+ */
+record CsvLayout(String separator, long linesAbove, int namesMatched, long rowsAligned) {
+  private static final int ROWS_EXAMINED = 30;
+  private static final List<String> SEPARATORS = List.of(",", ";", "\t", "|");
+
+  /** Takes what the connector states, and finds the rest from the first rows. */
+  static CsvLayout of(FileOrigin origin) throws IOException {
+    FileOptions.Csv options = origin.options().csv();
+    long skipped = Objects.requireNonNullElse(options.skipLines(), 0L);
+    String stated = options.separator();
+    try (Lines lines = below(origin, skipped)) {
+      // Excel's way of naming the separator.
+      if (lines.advance() && lines.text().matches("sep=[,;\t|]")) {
+        stated = Objects.requireNonNullElse(stated, lines.text().substring(4));
+        skipped++;
+      }
+    }
+    Stream<String> candidates =
+        stated != null
+            ? Stream.of(stated)
+            : Stream.concat(
+                    Stream.of(origin.format().equals("tsv") ? "\t" : ","), SEPARATORS.stream())
+                .distinct();
+    List<CsvLayout> layouts = new ArrayList<>();
+    for (String separator :
+        candidates.filter(candidate -> !candidate.equals(options.quote())).toList()) {
+      layouts.add(trying(origin, separator, skipped));
+    }
+    // Of equals the first wins, which is the one that the extension suggests.
+    return Collections.max(
+        layouts,
+        Comparator.comparingInt(CsvLayout::namesMatched).thenComparingLong(CsvLayout::rowsAligned));
+  }
+
+  private static CsvLayout trying(FileOrigin origin, String separator, long skipped)
+      throws IOException {
+    FileOptions.Csv options = origin.options().csv();
+    List<CsvRows.Row> rows = firstRows(origin, CsvRows.format(separator, options), skipped);
+    if (rows.isEmpty()) {
+      return new CsvLayout(separator, skipped, 0, 0);
+    }
+    Set<String> names =
+        options.hasHeader()
+            ? origin.fieldNames().stream().map(CsvHeader::fold).collect(Collectors.toSet())
+            : Set.of();
+    boolean search = options.hasHeader() && options.skipLines() == null;
+    CsvRows.Row header = search ? header(rows, names) : rows.get(0);
+    int cells = header.cells().length;
+    long aligned = cells < 2 ? 0 : rows.stream().filter(row -> row.cells().length == cells).count();
+    return new CsvLayout(separator, header.line() - 1, matches(header, names), aligned);
+  }
+
+  /** The first row, unless it is a title and a later one has the names or the table's width. */
+  private static CsvRows.Row header(List<CsvRows.Row> rows, Set<String> names) {
+    if (names.isEmpty()) {
+      int usual = rows.stream().mapToInt(CsvRows.Row::width).sorted().toArray()[rows.size() / 2];
+      return rows.stream().filter(row -> row.width() >= usual).findFirst().orElseThrow();
+    }
+    return matches(rows.get(0), names) >= 2
+        ? rows.get(0)
+        : Collections.max(rows, Comparator.comparingInt(row -> matches(row, names)));
+  }
+
+  private static int matches(CsvRows.Row row, Set<String> names) {
+    return (int)
+        Arrays.stream(row.cells()).map(CsvHeader::fold).distinct().filter(names::contains).count();
+  }
+
+  private static List<CsvRows.Row> firstRows(FileOrigin origin, CSVFormat format, long skipped)
+      throws IOException {
+    List<CsvRows.Row> first = new ArrayList<>();
+    try (Lines lines = below(origin, skipped)) {
+      CsvRows rows = new CsvRows(origin, lines, format);
+      for (CsvRows.Row row = rows.next(); row != null; row = rows.next()) {
+        if (row.width() > 0 || row.cause() != null) {
+          first.add(row);
+        }
+        if (first.size() == ROWS_EXAMINED
+            || lines.position() > origin.limits().recordBytes() + (1 << 20)) {
+          break;
+        }
+      }
+      return first;
+    } catch (LoadException e) {
+      // Either this is the wrong separator, or reading will meet the same damage and report it.
+      return first;
+    }
+  }
+
+  private static Lines below(FileOrigin origin, long skipped) throws IOException {
+    Lines lines = Lines.of(origin);
+    lines.skipTo(skipped);
+    return lines;
+  }
+}

@@ -1,0 +1,101 @@
+package dev.graphloom.internal.read;
+
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.plan.FileOptions;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Collections;
+import java.util.List;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
+
+/** Reads delimited text. Every cell is text. */
+record CsvReader(FileOrigin origin, CSVFormat format, CsvHeader header, RecordSink sink) {
+  private static final String STRAY_QUOTE =
+      "text follows a closing quote; double each quote inside a quoted cell, or set `quote: false`";
+
+  static void read(FileSplit split, RecordSink sink) throws IOException {
+    FileOrigin origin = split.origin();
+    FileOptions.Csv options = origin.options().csv();
+    CsvLayout layout = CsvLayout.of(origin);
+    CSVFormat format = CsvRows.format(layout.separator(), options);
+    try (Meter content = split.open(sink);
+        Lines lines = new Lines(origin, origin.utf8(content), 0)) {
+      lines.skipTo(layout.linesAbove());
+      if (options.skipLines() == null && layout.linesAbove() > 0) {
+        sink.note(1, "lines above the header were passed over");
+      }
+      CsvRows rows = new CsvRows(origin, lines, format);
+      CsvRows.Row row = rows.next();
+      if (row == null) {
+        return;
+      }
+      CsvReader reader =
+          new CsvReader(
+              origin, format, new CsvHeader(origin, row.line(), names(origin, row)), sink);
+      for (row = options.hasHeader() ? rows.next() : row; row != null; row = rows.next()) {
+        reader.deliver(row);
+      }
+    }
+  }
+
+  private static List<String> names(FileOrigin origin, CsvRows.Row first) {
+    FileOptions.Csv options = origin.options().csv();
+    if (!options.columns().isEmpty()) {
+      return options.columns();
+    }
+    if (first.cause() != null) {
+      throw origin.damaged(first.line(), problem(origin, first.cause()));
+    }
+    // UTF-16 without its mark is valid UTF-8 with a zero byte beside each letter.
+    if (first.text().indexOf(0) >= 0) {
+      throw origin.wrongEncoding(first.line());
+    }
+    return options.hasHeader()
+        ? List.of(first.cells()).subList(0, first.width())
+        : Collections.nCopies(first.cells().length, "");
+  }
+
+  private static String problem(FileOrigin origin, String cause) {
+    return cause.equals("too-large") ? FileOrigin.tooLarge(origin.limits()) : STRAY_QUOTE;
+  }
+
+  private void deliver(CsvRows.Row row) {
+    long line = row.line();
+    int width = row.width();
+    if (row.cause() != null) {
+      sink.broken(line, line, row.cause(), problem(origin, row.cause()), row.text(), this::reread);
+    } else if (width > header.size()) {
+      sink.broken(line, line, "surplus-cells", surplus(width), row.text(), this::reread);
+    } else if (origin.options().csv().hasHeader() && header.isRepeatedBy(row.cells())) {
+      sink.note(line, "a repeated header was passed over");
+    } else if (width > 0) {
+      if (row.cells().length < header.size()) {
+        sink.note(line, "a row has fewer cells than the header");
+      }
+      sink.record(line, line, header.record(row.cells()));
+    }
+  }
+
+  private String surplus(int width) {
+    return "the row has %d cells and the header has %d; quote a cell that holds the separator"
+        .formatted(width, header.size());
+  }
+
+  private Value reread(String text) {
+    try (CSVParser parser = CSVParser.parse(text, format)) {
+      List<CSVRecord> rows = parser.getRecords();
+      if (rows.size() != 1) {
+        throw new IllegalArgumentException("the mended text must be one row");
+      }
+      CsvRows.Row row = new CsvRows.Row(1, rows.get(0).values(), List.of(text), null);
+      if (row.width() > header.size()) {
+        throw new IllegalArgumentException(surplus(row.width()));
+      }
+      return header.record(row.cells());
+    } catch (IOException | UncheckedIOException e) {
+      throw new IllegalArgumentException(STRAY_QUOTE, e);
+    }
+  }
+}

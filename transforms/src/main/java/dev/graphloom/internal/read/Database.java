@@ -1,0 +1,192 @@
+package dev.graphloom.internal.read;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.graphloom.graph.LoadException;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.codec.Values;
+import dev.graphloom.internal.plan.Connector;
+import dev.graphloom.internal.plan.Sql;
+import java.io.Serializable;
+import java.net.URLEncoder;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.ServiceLoader;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A database with its credentials, which no message or {@code toString} shows.
+ *
+ * @param settings how the manifest names it
+ */
+public record Database(
+    Connector.Connection settings, String url, @Nullable String user, @Nullable String password)
+    implements Serializable {
+  private static final String SQLITE = "jdbc:sqlite:";
+  private static final String POSTGRES = "jdbc:postgresql:";
+
+  /** Finds the database in the environment, or else in the manifest. */
+  public static Database of(
+      Connector.Connection settings, String dataFolder, Map<String, String> environment) {
+    String url = environment.getOrDefault(settings.variable("URL"), "");
+    String folder = "";
+    if (url.isBlank()) {
+      url = settings.url();
+      folder = dataFolder;
+    }
+    if (url == null) {
+      throw new LoadException(
+          "set %s to the JDBC URL of the database `%s`, and %s and %s if it needs them"
+              .formatted(
+                  settings.variable("URL"),
+                  settings.label(),
+                  settings.variable("USER"),
+                  settings.variable("PASSWORD")));
+    }
+    String file = sqliteFile(url).orElse(null);
+    if (file != null) {
+      url = SQLITE + Path.of(folder).resolve(file).toAbsolutePath();
+    } else if (settings.database() != null) {
+      url =
+          url.replaceFirst(
+              "^(jdbc:postgresql://[^/?]*)[^?]*",
+              "$1/" + URLEncoder.encode(settings.database(), UTF_8));
+    }
+    return new Database(
+        settings,
+        url,
+        environment.get(settings.variable("USER")),
+        environment.get(settings.variable("PASSWORD")));
+  }
+
+  /** The path in a SQLite URL of the plain form. */
+  public static Optional<String> sqliteFile(String url) {
+    return url.matches(SQLITE + "(?!file:|:).+")
+        ? Optional.of(url.substring(SQLITE.length()))
+        : Optional.empty();
+  }
+
+  boolean isPostgres() {
+    return url.startsWith(POSTGRES);
+  }
+
+  boolean isSqlite() {
+    return url.startsWith(SQLITE);
+  }
+
+  /** Work on an open connection. */
+  public interface Work<T> {
+    T on(Connection connection) throws SQLException;
+  }
+
+  /**
+   * Does the work in one read-only transaction.
+   *
+   * @param subject what is being read, for the message if that fails
+   */
+  public <T> T read(String subject, Work<T> work) {
+    try (Connection connection = connect()) {
+      // PostgreSQL uses a cursor only inside a transaction.
+      connection.setAutoCommit(false);
+      if (!isSqlite()) {
+        connection.setReadOnly(true);
+      }
+      if (isPostgres()) {
+        connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+        try (Statement statement = connection.createStatement()) {
+          statement.execute("SET TIME ZONE 'UTC'");
+        }
+      }
+      return work.on(connection);
+    } catch (SQLException e) {
+      // The cause is left out: a driver may quote the URL.
+      throw new LoadException(
+          "cannot read %s from the database `%s`: %s"
+              .formatted(subject, settings.label(), withoutSecrets(e)));
+    }
+  }
+
+  private Connection connect() throws SQLException {
+    Properties properties = new Properties();
+    if (user != null) {
+      properties.setProperty("user", user);
+    }
+    if (password != null) {
+      properties.setProperty("password", password);
+    }
+    if (isPostgres()) {
+      // A bound text then takes the type of the column that it is compared with.
+      properties.putAll(
+          Map.of(
+              "stringtype", "unspecified", "loginTimeout", "10", "ApplicationName", "graphloom"));
+    } else if (isSqlite()) {
+      // Read only, or a mistyped path would create an empty database.
+      properties.setProperty("open_mode", "1");
+    }
+    // DriverManager does not see drivers in a job's or plugin's class loader.
+    for (Driver driver : ServiceLoader.load(Driver.class)) {
+      Connection connection = driver.acceptsURL(url) ? driver.connect(url, properties) : null;
+      if (connection != null) {
+        return connection;
+      }
+    }
+    throw new SQLException(
+        "no driver takes its URL; those included take jdbc:postgresql://HOST/DATABASE and jdbc:sqlite:FILE");
+  }
+
+  private String withoutSecrets(SQLException failure) {
+    String message =
+        String.valueOf(failure.getMessage()).lines().findFirst().orElse("").replace(url, "its URL");
+    for (String secret :
+        Stream.concat(Stream.ofNullable(password), Connector.Connection.passwordsIn(url).stream())
+            .toList()) {
+      message = secret.isEmpty() ? message : message.replace(secret, "***");
+    }
+    return message;
+  }
+
+  /** Runs a query. Closing the result closes its statement. */
+  static ResultSet query(Connection connection, Sql sql, int fetchSize) throws SQLException {
+    PreparedStatement statement = connection.prepareStatement(sql.text());
+    statement.setFetchSize(fetchSize);
+    statement.closeOnCompletion();
+    int position = 0;
+    for (Value value : sql.values()) {
+      statement.setObject(++position, parameter(value));
+    }
+    return statement.executeQuery();
+  }
+
+  private static @Nullable Object parameter(Value value) {
+    if (value instanceof Value.Int number) {
+      return number.value();
+    }
+    if (value instanceof Value.Real number) {
+      return number.value();
+    }
+    if (value instanceof Value.Bool flag) {
+      return flag.value();
+    }
+    if (value instanceof Value.Bytes bytes) {
+      return bytes.toArray();
+    }
+    if (Values.isNumber(value)) {
+      return Values.decimal(value);
+    }
+    return value.isNull() ? null : value.asText();
+  }
+
+  @Override
+  public String toString() {
+    return settings.label();
+  }
+}

@@ -1,0 +1,211 @@
+package dev.graphloom.internal.read;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.re2j.Pattern;
+import dev.graphloom.graph.LoadException;
+import dev.graphloom.internal.diagnostic.Nearest;
+import dev.graphloom.internal.plan.Connector;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.PathMatcher;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.beam.sdk.io.FileSystems;
+import org.apache.beam.sdk.io.fs.EmptyMatchTreatment;
+
+/** Finds the files of one connector. */
+record FileFinder(String dataFolder, Connector.FileSet connector, String resource) {
+  private static final int NAMES_SHOWN = 8;
+  private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
+
+  static String absolute(String folder) {
+    return isRemote(folder) ? folder : Path.of(folder).toAbsolutePath().normalize().toString();
+  }
+
+  static boolean isHidden(String name) {
+    return name.startsWith(".") || name.contains("/.");
+  }
+
+  private static boolean isRemote(String location) {
+    return location.contains("://");
+  }
+
+  /** The files, with each zip replaced by its entries. */
+  List<DataFile> find() {
+    Stream<DataFile> files =
+        connector.paths().isEmpty()
+            ? byRegex().stream()
+            : connector.paths().stream().flatMap(glob -> byGlob(glob).stream());
+    return files.flatMap(this::entries).toList();
+  }
+
+  private List<DataFile> byRegex() {
+    String folder = resolve(dataFolder, connector.folder());
+    String regex = connector.regex();
+    Pattern pattern = Pattern.compile(Objects.requireNonNullElse(regex, ""));
+    Predicate<String> wanted =
+        regex == null ? this::mayHoldRecords : name -> pattern.matcher(name).find();
+    List<String> present = list(folder, 1);
+    return found(
+        folder,
+        present.stream().filter(wanted).toList(),
+        present,
+        regex == null ? "any known format" : "`" + regex + "`");
+  }
+
+  private boolean mayHoldRecords(String name) {
+    return !isHidden(name)
+        && (connector.options().format() != null
+            || Formats.byExtension(name).isPresent()
+            || Compression.of(name) == Compression.ZIP);
+  }
+
+  private List<DataFile> byGlob(String glob) {
+    com.google.re2j.Matcher wildcard = WILDCARD.matcher(glob.replaceAll("\\\\.", "__"));
+    int fixed = glob.lastIndexOf('/', wildcard.find() ? wildcard.start() : glob.length()) + 1;
+    String folder =
+        resolve(
+            resolve(dataFolder, connector.folder()),
+            glob.substring(0, fixed).replaceAll("\\\\(.)", "$1"));
+    String rest = glob.substring(fixed);
+    List<PathMatcher> spellings =
+        Stream.of(rest, lowerExtensions(rest))
+            .flatMap(spelling -> Stream.of(spelling, spelling.replace("**/", "")))
+            .distinct()
+            .map(
+                spelling ->
+                    java.nio.file.FileSystems.getDefault().getPathMatcher("glob:" + spelling))
+            .toList();
+    List<String> present =
+        list(folder, rest.contains("**") ? Integer.MAX_VALUE : rest.split("/", -1).length);
+    Map<String, String> matches = new LinkedHashMap<>();
+    for (String name : present) {
+      String plain = Compression.unpacked(lowerExtensions(name));
+      boolean fits =
+          name.equals(rest)
+              || Stream.of(name, lowerExtensions(name), plain)
+                  .map(Path::of)
+                  .anyMatch(
+                      form -> spellings.stream().anyMatch(spelling -> spelling.matches(form)));
+      String twin = fits && (isHidden(rest) || !isHidden(name)) ? matches.put(plain, name) : null;
+      if (twin != null) {
+        throw new LoadException(
+            "`%s` matches both %s and %s, which would load the same records twice; remove one"
+                .formatted(glob, twin, name));
+      }
+    }
+    return found(folder, List.copyOf(matches.values()), present, "`" + glob + "`");
+  }
+
+  private static String lowerExtensions(String name) {
+    String plain = Compression.unpacked(name);
+    int dot = Compression.extension(plain).isEmpty() ? plain.length() : plain.lastIndexOf('.');
+    return name.substring(0, dot) + name.substring(dot).toLowerCase(Locale.ROOT);
+  }
+
+  private List<DataFile> found(
+      String folder, List<String> matches, List<String> present, String sought) {
+    if (matches.isEmpty() && !connector.optional()) {
+      List<String> nearest =
+          present.stream()
+              .filter(name -> !isHidden(name))
+              .limit(10_000)
+              .sorted(Comparator.comparingInt(name -> Nearest.distance(name, sought)))
+              .toList();
+      String there =
+          nearest.isEmpty()
+              ? (isRemote(folder) || Files.isDirectory(Path.of(folder))
+                  ? "it holds no files"
+                  : "there is no such folder")
+              : "it holds "
+                  + nearest.stream().limit(NAMES_SHOWN).collect(joining(", "))
+                  + (nearest.size() > NAMES_SHOWN ? " and more" : "");
+      throw new LoadException(
+          "resource `%s` finds no file matching %s in %s: %s"
+              .formatted(resource, sought, folder, there));
+    }
+    return matches.stream()
+        .map(name -> resolve(folder, name))
+        .map(location -> new DataFile(relative(location), location, null))
+        .toList();
+  }
+
+  /** The entries of a zip that hold records, or else the file itself. */
+  private Stream<DataFile> entries(DataFile file) {
+    if (Compression.of(file.location()) != Compression.ZIP) {
+      return Stream.of(file);
+    }
+    List<DataFile.Member> members = file.members();
+    if (members.size() == 1) {
+      return Stream.of(new DataFile(file.name(), file.location(), members.get(0)));
+    }
+    List<DataFile> entries =
+        members.stream()
+            .filter(member -> !member.name().matches("(?i)(.*/)?(readme|licen[cs]e)(\\.(txt|md))?"))
+            .map(member -> new DataFile(file.name() + "/" + member.name(), file.location(), member))
+            .toList();
+    if (entries.isEmpty()) {
+      throw new LoadException(file.name() + " holds no data files");
+    }
+    return entries.stream();
+  }
+
+  /** The names of the files below a folder, relative to it and sorted. */
+  private static List<String> list(String folder, int depth) {
+    try {
+      if (isRemote(folder)) {
+        String prefix = resolve(folder, "");
+        return FileSystems.match(prefix + (depth == 1 ? "*" : "**"), EmptyMatchTreatment.ALLOW)
+            .metadata()
+            .stream()
+            .map(file -> file.resourceId().toString().substring(prefix.length()))
+            .sorted()
+            .toList();
+      }
+      // Beam's local match walks every subfolder, and takes brackets in a folder's name for a glob.
+      Path root = Path.of(folder);
+      if (!Files.isDirectory(root)) {
+        return List.of();
+      }
+      try (Stream<Path> files =
+          Files.find(
+              root, depth, (path, facts) -> facts.isRegularFile(), FileVisitOption.FOLLOW_LINKS)) {
+        return files.map(path -> slashed(root.relativize(path))).sorted().toList();
+      }
+    } catch (IOException | UncheckedIOException | IllegalArgumentException e) {
+      throw new LoadException("cannot list " + folder + ": " + e.getMessage(), e);
+    }
+  }
+
+  private static String resolve(String folder, String name) {
+    if (isRemote(name)) {
+      return name;
+    }
+    return isRemote(folder)
+        ? folder.replaceFirst("/?$", "/") + name
+        : Path.of(folder).resolve(name).normalize().toString();
+  }
+
+  private String relative(String location) {
+    if (isRemote(location) || isRemote(dataFolder)) {
+      String prefix = resolve(dataFolder, "");
+      return location.startsWith(prefix) ? location.substring(prefix.length()) : location;
+    }
+    return slashed(Path.of(dataFolder).relativize(Path.of(location)));
+  }
+
+  private static String slashed(Path path) {
+    return path.toString().replace(File.separatorChar, '/');
+  }
+}

@@ -1,0 +1,56 @@
+package dev.graphloom.internal.read;
+
+import dev.graphloom.graph.LoadException;
+import dev.graphloom.internal.plan.FileOptions;
+import dev.graphloom.spi.Format;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+
+/** Chooses the reader of a file. */
+public final class Formats {
+  private static final Map<String, String> ALIASES =
+      Map.of("ndjson", "jsonl", "txt", "csv", "tab", "tsv", "pq", "parquet");
+
+  private Formats() {}
+
+  /** The format that a file's extension names, before or after that of its compression. */
+  public static Optional<String> byExtension(String fileName) {
+    String extension = Compression.extension(Compression.unpacked(fileName));
+    String builtIn = ALIASES.getOrDefault(extension, extension);
+    return FileOptions.BUILT_IN_FORMATS.contains(builtIn)
+        ? Optional.of(builtIn)
+        : Format.installed().stream()
+            .filter(format -> format.extensions().contains(extension))
+            .map(Format::name)
+            .findFirst();
+  }
+
+  static String nameFor(DataFile file, FileOptions options) {
+    return Optional.ofNullable(options.format())
+        .or(() -> Optional.ofNullable(file.member()).flatMap(member -> byExtension(member.name())))
+        .or(() -> byExtension(file.name()))
+        .orElseThrow(
+            () ->
+                new LoadException(
+                    "the name of %s does not tell its format; set `format` on its connector to one of %s"
+                        .formatted(file.name(), String.join(", ", FileOptions.BUILT_IN_FORMATS))));
+  }
+
+  static void read(FileSplit split, RecordSink sink) throws IOException {
+    FileOrigin origin = split.origin();
+    switch (origin.format()) {
+      case "json", "jsonl" -> {
+        if (split.range().isPart() || JsonLinesReader.fits(origin)) {
+          JsonLinesReader.read(split, sink);
+        } else {
+          JsonDocumentReader.read(split, sink);
+        }
+      }
+      case "csv", "tsv" -> CsvReader.read(split, sink);
+      case "xml" -> XmlReader.read(split, sink);
+      case "parquet" -> ParquetReader.read(split, sink);
+      default -> PluginReader.read(split, sink);
+    }
+  }
+}

@@ -1,0 +1,16 @@
+package dev.graphloom.internal.read;
+
+import java.util.List;
+
+/** One file or table, with how one resource reads it. */
+sealed interface Origin permits FileOrigin, TableOrigin {
+  String name();
+
+  boolean hasRows();
+
+  /** Fingerprints the content and cuts it into splits of about {@code splitBytes}. */
+  Measured measure(int resource, int source, long splitBytes);
+
+  /** What measuring found. */
+  record Measured(String fingerprint, List<Split> splits) {}
+}

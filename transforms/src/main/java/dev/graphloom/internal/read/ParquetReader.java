@@ -1,0 +1,162 @@
+package dev.graphloom.internal.read;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.graphloom.graph.Limits;
+import dev.graphloom.graph.LoadException;
+import dev.graphloom.graph.Struct;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.charset.CharacterCodingException;
+import java.time.DateTimeException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.column.page.PageReadStore;
+import org.apache.parquet.conf.PlainParquetConfiguration;
+import org.apache.parquet.example.data.Group;
+import org.apache.parquet.example.data.simple.convert.GroupRecordConverter;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.io.ColumnIOFactory;
+import org.apache.parquet.io.DelegatingSeekableInputStream;
+import org.apache.parquet.io.InputFile;
+import org.apache.parquet.io.RecordReader;
+import org.apache.parquet.io.SeekableInputStream;
+import org.apache.parquet.schema.MessageType;
+
+/** Reads Parquet one row group at a time. */
+final class ParquetReader {
+  private ParquetReader() {}
+
+  /** Runs of whole row groups. */
+  static List<FileSplit.Range> ranges(FileOrigin origin, long splitBytes) throws IOException {
+    List<FileSplit.Range> ranges = new ArrayList<>();
+    try (SeekableByteChannel channel = origin.file().seekable();
+        ParquetFileReader file = open(origin, channel)) {
+      List<BlockMetaData> groups = file.getRowGroups();
+      long rows = 0;
+      int next = 0;
+      while (next < groups.size()) {
+        int start = next;
+        long before = rows;
+        long bytes = 0;
+        for (; next < groups.size() && bytes < splitBytes; next++) {
+          BlockMetaData group = groups.get(next);
+          // Dictionaries make a group far smaller than the records that come out of it.
+          bytes +=
+              Math.max(
+                  group.getTotalByteSize(), 8 * group.getRowCount() * group.getColumns().size());
+          rows += group.getRowCount();
+        }
+        ranges.add(new FileSplit.Range(start, next, before, bytes));
+      }
+    }
+    return ranges;
+  }
+
+  static void read(FileSplit split, RecordSink sink) throws IOException {
+    FileOrigin origin = split.origin();
+    FileSplit.Range range = split.range();
+    try (SeekableByteChannel channel = origin.file().seekable();
+        ParquetFileReader file = open(origin, channel)) {
+      MessageType schema = file.getFileMetaData().getSchema();
+      List<BlockMetaData> groups = file.getRowGroups();
+      int end = (int) Math.min(range.end(), groups.size());
+      long total =
+          groups.subList((int) range.start(), end).stream()
+              .mapToLong(BlockMetaData::getRowCount)
+              .sum();
+      long row = range.before();
+      for (int group = (int) range.start(); group < end; group++) {
+        long last = row + groups.get(group).getRowCount();
+        if (last == row) {
+          continue;
+        }
+        try (PageReadStore pages = file.readRowGroup(group)) {
+          RecordReader<Group> rows =
+              decoding(
+                  origin,
+                  row + 1,
+                  () ->
+                      new ColumnIOFactory()
+                          .getColumnIO(schema)
+                          .getRecordReader(pages, new GroupRecordConverter(schema)));
+          while (row++ < last) {
+            if (row % 256 == 1) {
+              sink.advancedTo((long) ((double) (row - range.before()) / total * range.bytes()));
+            }
+            deliver(decoding(origin, row, rows::read), row, origin.limits(), sink);
+          }
+        }
+        row = last;
+      }
+    }
+  }
+
+  private static void deliver(Group group, long row, Limits limits, RecordSink sink) {
+    Struct record;
+    try {
+      record = ParquetValues.struct(group, limits.depth());
+    } catch (JsonProcessingException | CharacterCodingException | DateTimeException e) {
+      String reason =
+          e instanceof JsonProcessingException json
+              ? JsonRecords.reason(json)
+              : e instanceof DateTimeException
+                  ? String.valueOf(e.getMessage())
+                  : "a text column holds bytes that are not UTF-8";
+      sink.broken(row, row, "malformed", reason, group.toString(), JsonRecords.rereader(limits));
+      return;
+    }
+    RowLimits.deliver(record, row, limits, sink);
+  }
+
+  /** Parquet reports damage with unchecked exceptions of many kinds. */
+  private static <T> T decoding(FileOrigin origin, long row, Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (RuntimeException e) {
+      throw new LoadException(
+          "%s, row %d: the Parquet data cannot be read: %s"
+              .formatted(origin.name(), row, e.getMessage()),
+          e);
+    }
+  }
+
+  private static ParquetFileReader open(FileOrigin origin, SeekableByteChannel channel) {
+    ParquetReadOptions options =
+        ParquetReadOptions.builder(new PlainParquetConfiguration())
+            .withCodecFactory(new ParquetCodecs())
+            .usePageChecksumVerification(true)
+            .build();
+    try {
+      return ParquetFileReader.open(new ChannelFile(channel), options);
+    } catch (IOException | RuntimeException e) {
+      throw new LoadException(
+          origin.name() + " is not a Parquet file, or it is cut short or encrypted", e);
+    }
+  }
+
+  private record ChannelFile(SeekableByteChannel channel) implements InputFile {
+    @Override
+    public long getLength() throws IOException {
+      return channel.size();
+    }
+
+    @Override
+    public SeekableInputStream newStream() {
+      return new DelegatingSeekableInputStream(Channels.newInputStream(channel)) {
+        @Override
+        public long getPos() throws IOException {
+          return channel.position();
+        }
+
+        @Override
+        public void seek(long position) throws IOException {
+          channel.position(position);
+        }
+      };
+    }
+  }
+}

@@ -1,0 +1,179 @@
+package dev.graphloom.internal.read;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.codec.Json;
+import java.math.BigDecimal;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.OffsetTime;
+import java.time.temporal.Temporal;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A column of a result, and the value that each of its cells becomes. */
+record SqlColumn(String name, Kind kind) {
+  /** How cells are read. */
+  enum Kind {
+    INTEGER,
+    NUMBER,
+    BOOLEAN,
+    DATE,
+    TIME,
+    ZONED_TIME,
+    TIMESTAMP,
+    ZONED_TIMESTAMP,
+    BYTES,
+    JSON,
+    ARRAY,
+    TEXT,
+    /** SQLite's, where each cell has a type of its own. */
+    ANY,
+    /** The same, where 0 and 1 are false and true. */
+    ANY_BOOLEAN
+  }
+
+  static List<SqlColumn> of(ResultSet result, Database database) throws SQLException {
+    ResultSetMetaData facts = result.getMetaData();
+    List<SqlColumn> columns = new ArrayList<>();
+    Set<String> names = new HashSet<>();
+    for (int i = 1; i <= facts.getColumnCount(); i++) {
+      String name = facts.getColumnLabel(i);
+      if (!names.add(name)) {
+        throw new SQLException(
+            "two columns are named `" + name + "`; give one another name with AS");
+      }
+      columns.add(
+          new SqlColumn(
+              name, database.isSqlite() ? sqliteKind(facts.getColumnTypeName(i)) : kind(facts, i)));
+    }
+    return columns;
+  }
+
+  private static Kind sqliteKind(String declared) {
+    return switch (declared.toUpperCase(Locale.ROOT)) {
+      case "JSON" -> Kind.JSON;
+      case "BOOL", "BOOLEAN" -> Kind.ANY_BOOLEAN;
+      default -> Kind.ANY;
+    };
+  }
+
+  private static Kind kind(ResultSetMetaData facts, int column) throws SQLException {
+    // First the types that PostgreSQL's driver reports as others.
+    return switch (facts.getColumnTypeName(column).toLowerCase(Locale.ROOT)) {
+      case "json", "jsonb" -> Kind.JSON;
+      case "bool" -> Kind.BOOLEAN;
+      case "timetz" -> Kind.ZONED_TIME;
+      case "timestamptz" -> Kind.ZONED_TIMESTAMP;
+      case "money" -> Kind.TEXT;
+      default ->
+          switch (facts.getColumnType(column)) {
+            case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT -> Kind.INTEGER;
+            case Types.REAL, Types.FLOAT, Types.DOUBLE, Types.NUMERIC, Types.DECIMAL -> Kind.NUMBER;
+            case Types.BOOLEAN -> Kind.BOOLEAN;
+            case Types.DATE -> Kind.DATE;
+            case Types.TIME -> Kind.TIME;
+            case Types.TIME_WITH_TIMEZONE -> Kind.ZONED_TIME;
+            case Types.TIMESTAMP -> Kind.TIMESTAMP;
+            case Types.TIMESTAMP_WITH_TIMEZONE -> Kind.ZONED_TIMESTAMP;
+            case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> Kind.BYTES;
+            case Types.ARRAY -> Kind.ARRAY;
+            default -> Kind.TEXT;
+          };
+    };
+  }
+
+  /** Whether its order owes nothing to a collation. */
+  boolean hasNaturalOrder() {
+    return kind != Kind.TEXT && kind != Kind.JSON && kind != Kind.ARRAY;
+  }
+
+  Value read(ResultSet row, int column, int depth) throws SQLException, JsonProcessingException {
+    if (kind == Kind.ANY || kind == Kind.ANY_BOOLEAN) {
+      Value value = plain(row.getObject(column));
+      return kind == Kind.ANY_BOOLEAN && value instanceof Value.Int flag && flag.value() >>> 1 == 0
+          ? Value.of(flag.value() == 1)
+          : value;
+    }
+    String text = row.getString(column);
+    if (text == null) {
+      return Value.NULL;
+    }
+    return switch (kind) {
+      case INTEGER -> Value.of(row.getLong(column));
+      case NUMBER -> number(text, row.getMetaData().getColumnType(column));
+      case BOOLEAN -> Value.of(row.getBoolean(column));
+      case DATE -> time(row, column, text, LocalDate.class);
+      case TIME -> time(row, column, text, LocalTime.class);
+      case ZONED_TIME -> time(row, column, text, OffsetTime.class);
+      case TIMESTAMP -> time(row, column, text, LocalDateTime.class);
+      case ZONED_TIMESTAMP -> time(row, column, text, OffsetDateTime.class);
+      case BYTES -> Value.Bytes.of(row.getBytes(column));
+      case JSON -> Json.parse(text, depth);
+      case ARRAY -> array(row, column, depth);
+      case TEXT, ANY, ANY_BOOLEAN -> Value.of(text);
+    };
+  }
+
+  private static Value number(String text, int type) {
+    if ((type != Types.NUMERIC && type != Types.DECIMAL)
+        || text.equals("NaN")
+        || text.endsWith("Infinity")) {
+      return Value.of(Double.parseDouble(text));
+    }
+    BigDecimal number = new BigDecimal(text);
+    return number.scale() <= 0 ? Value.of(number.toBigInteger()) : new Value.Decimal(number);
+  }
+
+  private static Value time(ResultSet row, int column, String text, Class<? extends Temporal> type)
+      throws SQLException {
+    return text.endsWith("infinity") ? Value.of(text) : new Value.Time(row.getObject(column, type));
+  }
+
+  private Value array(ResultSet row, int column, int depth)
+      throws SQLException, JsonProcessingException {
+    List<Value> items = new ArrayList<>();
+    // An array reads as rows of an index and an element.
+    try (ResultSet elements = row.getArray(column).getResultSet()) {
+      SqlColumn element = new SqlColumn(name, kind(elements.getMetaData(), 2));
+      while (elements.next()) {
+        items.add(element.read(elements, 2, depth - 1));
+      }
+    }
+    return new Value.Items(items);
+  }
+
+  /** What a driver gives for a cell that is a number, bytes or text. */
+  static Value plain(@Nullable Object cell) {
+    if (cell instanceof Integer || cell instanceof Long) {
+      return Value.of(((Number) cell).longValue());
+    }
+    if (cell instanceof Double number) {
+      return Value.of(number);
+    }
+    if (cell instanceof byte[] bytes) {
+      return Value.Bytes.of(bytes);
+    }
+    return cell == null ? Value.NULL : Value.of(cell.toString());
+  }
+
+  /** The current row with nothing parsed, which cannot fail. */
+  static Struct asText(ResultSet row, List<SqlColumn> columns) throws SQLException {
+    Struct.Builder cells = Struct.builder();
+    for (int i = 0; i < columns.size(); i++) {
+      cells.put(columns.get(i).name(), plain(row.getObject(i + 1)));
+    }
+    return cells.build();
+  }
+}

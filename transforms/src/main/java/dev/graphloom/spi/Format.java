@@ -1,0 +1,72 @@
+package dev.graphloom.spi;
+
+import dev.graphloom.graph.Limits;
+import dev.graphloom.graph.Struct;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import java.util.List;
+import java.util.ServiceLoader;
+
+/**
+ * Teaches graphloom another kind of file.
+ *
+ * <pre>{@code
+ * public final class WordList implements Format {
+ *   public String name() { return "words"; }
+ *
+ *   public void read(Input input, Output output) throws IOException {
+ *     BufferedReader lines = new BufferedReader(input.text());
+ *     long number = 0;
+ *     for (String word = lines.readLine(); word != null; word = lines.readLine()) {
+ *       output.record(++number, Struct.of("word", Value.of(word)));
+ *     }
+ *   }
+ * }
+ * }</pre>
+ *
+ * <p>List the class in {@code META-INF/services/dev.graphloom.spi.Format}. A file may be read more
+ * than once, and must give the same records in the same order each time.
+ */
+public interface Format {
+  /** What a connector's {@code format} calls it, in lower case. Built-in names are taken. */
+  String name();
+
+  /** The file extensions that select it, in lower case and without the dot. */
+  default List<String> extensions() {
+    return List.of(name());
+  }
+
+  /**
+   * Reads one file from start to end. Let unchecked exceptions from {@code output} pass.
+   *
+   * @throws IOException on damage that leaves no next record; the load fails with its message
+   */
+  void read(Input input, Output output) throws IOException;
+
+  /** The formats that the thread's context class loader offers. */
+  static List<Format> installed() {
+    return ServiceLoader.load(Format.class).stream().map(ServiceLoader.Provider::get).toList();
+  }
+
+  /** One file, decompressed. Use either its bytes or its text; the caller closes both. */
+  interface Input {
+    InputStream bytes() throws IOException;
+
+    /** Decoded by the connector's {@code encoding}, without a byte order mark. */
+    Reader text() throws IOException;
+
+    /** The connector's {@code options}. */
+    Struct options();
+
+    Limits limits();
+  }
+
+  /** Takes records in the order of the file. Lines count from 1. */
+  interface Output {
+    void record(long line, Struct record);
+
+    /** A record that cannot be read while the next one can. The user mends it as a JSON object. */
+    void reject(long line, String reason, String text);
+  }
+}
