@@ -41,12 +41,23 @@
           <groupId>org.apache.beam</groupId>
           <artifactId>beam-sdks-java-harness</artifactId>
         </exclusion>
+        <exclusion>
+          <groupId>org.apache.beam</groupId>
+          <artifactId>beam-sdks-java-transform-service-launcher</artifactId>
+        </exclusion>
       </exclusions>
     </dependency>
     <dependency>
       <groupId>org.neo4j</groupId>
       <artifactId>neo4j</artifactId>
       <version>${neo4j.version}</version>
+      <exclusions>
+        <!-- With two providers, SLF4J warns at every start. -->
+        <exclusion>
+          <groupId>org.neo4j</groupId>
+          <artifactId>neo4j-slf4j-provider</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

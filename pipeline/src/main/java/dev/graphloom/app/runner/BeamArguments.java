@@ -1,8 +1,10 @@
 package dev.graphloom.app.runner;
 
 import dev.graphloom.internal.diagnostic.UsageException;
+import dev.graphloom.internal.shuffle.Flow;
 import java.util.List;
 import java.util.Map;
+import org.apache.beam.sdk.options.ExperimentalOptions;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.options.PipelineOptionsFactory;
 
@@ -17,6 +19,10 @@ record BeamArguments(List<String> values) {
           "attachedMode", "a load waits for its jobs");
 
   static BeamArguments checked(List<String> values) {
+    if (!values.isEmpty()) {
+      BeamStartUp.await();
+      PipelineOptionsFactory.resetCache();
+    }
     for (String value : values) {
       String name = name(value);
       if (!value.startsWith("--")) {
@@ -45,9 +51,13 @@ record BeamArguments(List<String> values) {
 
   /** Fresh options, since a runner changes those that it is given. */
   <T extends PipelineOptions> T as(Class<T> type) {
-    return values.isEmpty()
-        ? PipelineOptionsFactory.as(type)
-        : PipelineOptionsFactory.fromArgs(values.toArray(String[]::new)).as(type);
+    BeamStartUp.await();
+    T options =
+        values.isEmpty()
+            ? PipelineOptionsFactory.as(type)
+            : PipelineOptionsFactory.fromArgs(values.toArray(String[]::new)).as(type);
+    ExperimentalOptions.addExperiment(options.as(ExperimentalOptions.class), Flow.PRIMITIVE_READ);
+    return options;
   }
 
   /** Applies a setting of ours unless the user has set that option. */

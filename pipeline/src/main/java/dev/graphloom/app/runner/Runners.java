@@ -26,6 +26,7 @@ public final class Runners {
     if (cluster != null && "direct".equals(name)) {
       throw new UsageException("--runner direct cannot run on a Flink cluster");
     }
+    warmUp();
     BeamArguments arguments = BeamArguments.checked(beamArguments);
     return (estimatedBytes, folder) -> {
       new SubmittedJob(folder).stopLeftover();
@@ -38,6 +39,11 @@ public final class Runners {
               : name.equals("direct");
       return direct ? new Direct(arguments) : new EmbeddedFlink(arguments, folder);
     };
+  }
+
+  /** Starts Beam in the background. The sooner a command that needs it calls this, the better. */
+  public static void warmUp() {
+    BeamStartUp.begin();
   }
 
   /**

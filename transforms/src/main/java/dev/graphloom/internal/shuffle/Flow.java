@@ -9,14 +9,14 @@ import java.util.Map;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.coders.ByteArrayCoder;
 import org.apache.beam.sdk.coders.Coder;
-import org.apache.beam.sdk.coders.CoderRegistry;
 import org.apache.beam.sdk.coders.KvCoder;
 import org.apache.beam.sdk.io.Read;
-import org.apache.beam.sdk.transforms.Combine;
+import org.apache.beam.sdk.options.ExperimentalOptions;
 import org.apache.beam.sdk.transforms.Create;
 import org.apache.beam.sdk.transforms.Flatten;
 import org.apache.beam.sdk.transforms.GroupByKey;
 import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.util.construction.SplittableParDo;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionList;
@@ -29,6 +29,10 @@ import org.apache.beam.sdk.values.TupleTagList;
  * takes it, so stages are added in the order in which the data flows.
  */
 public final class Flow {
+  /** The Beam experiment that says that the runner reads a source itself, without a DoFn. */
+  public static final String PRIMITIVE_READ = "use_deprecated_read";
+
+  private static final Channel COUNTS = Channel.inOrder("counts");
   private static final Coder<KV<byte[], byte[]>> BLOCKS =
       KvCoder.of(ByteArrayCoder.of(), ByteArrayCoder.of());
 
@@ -54,7 +58,11 @@ public final class Flow {
 
   /** Tasks that the runner may work on in parallel. */
   public <T extends Serializable> PCollection<T> spread(String name, List<T> tasks, Class<T> type) {
-    return pipeline.apply(name, Read.from(new Spread<>(tasks, type)));
+    Read.Bounded<T> read = Read.from(new Spread<>(tasks, type));
+    // Beam would first generate code for a splittable DoFn, only for the runner to replace it.
+    return ExperimentalOptions.hasExperiment(pipeline.getOptions(), PRIMITIVE_READ)
+        ? pipeline.apply(name, new SplittableParDo.PrimitiveBoundedRead<>(read))
+        : pipeline.apply(name, read);
   }
 
   /**
@@ -64,17 +72,12 @@ public final class Flow {
    *     something: runners hang on an empty signal
    */
   public <I> PCollection<Tally> apply(String name, PCollection<I> input, Stage<I> stage) {
-    List<TupleTag<?>> tags = stage.channels().stream().<TupleTag<?>>map(StageFn::tag).toList();
-    PCollectionTuple outputs =
-        input.apply(
-            name,
-            ParDo.of(new StageFn<>(stage, grouping))
-                .withOutputTags(StageFn.TALLY, TupleTagList.of(tags)));
+    PCollectionTuple outputs = run(name, input, stage);
     for (Channel channel : stage.channels()) {
       sent.computeIfAbsent(channel, key -> new ArrayList<>())
-          .add(outputs.get(StageFn.tag(channel)).setCoder(BLOCKS));
+          .add(outputs.get(StageFn.tag(channel)));
     }
-    PCollection<Tally> tally = outputs.get(StageFn.TALLY).setCoder(BytesCoder.TALLY);
+    PCollection<Tally> tally = outputs.get(StageFn.TALLY);
     tallies.add(tally);
     stages.add(name);
     return tally;
@@ -103,45 +106,68 @@ public final class Flow {
 
   /** The sum of all stages' counts; no element if nothing was counted. */
   public PCollection<Tally> tally() {
-    return PCollectionList.of(tallies)
-        .apply("Collect counts", Flatten.pCollections())
-        .apply("Add counts", Combine.globally(new AddTallies()).withoutDefaults())
-        .setCoder(BytesCoder.TALLY);
+    // Stages rather than a Combine, which is several more DoFn classes to generate at each start.
+    PCollection<KV<byte[], Iterable<byte[]>>> parts =
+        run(
+                "Send counts",
+                PCollectionList.of(tallies).apply("Collect counts", Flatten.pCollections()),
+                new SendCounts())
+            .get(StageFn.tag(COUNTS))
+            .apply("Group counts", GroupByKey.create());
+    return run("Add counts", parts, new AddCounts()).get(StageFn.TALLY);
   }
 
-  private static final class AddTallies extends Combine.CombineFn<Tally, Tally, Tally> {
-    private static final long serialVersionUID = 1L;
+  private <I> PCollectionTuple run(String name, PCollection<I> input, Stage<I> stage) {
+    List<TupleTag<?>> tags = stage.channels().stream().<TupleTag<?>>map(StageFn::tag).toList();
+    PCollectionTuple outputs =
+        input.apply(
+            name,
+            ParDo.of(new StageFn<>(stage, grouping))
+                .withOutputTags(StageFn.TALLY, TupleTagList.of(tags)));
+    stage.channels().forEach(channel -> outputs.get(StageFn.tag(channel)).setCoder(BLOCKS));
+    outputs.get(StageFn.TALLY).setCoder(BytesCoder.TALLY);
+    return outputs;
+  }
 
+  private record SendCounts() implements Stage<Tally> {
     @Override
-    public Tally createAccumulator() {
-      return new Tally();
+    public List<Channel> channels() {
+      return List.of(COUNTS);
     }
 
     @Override
-    public Tally addInput(Tally sum, Tally more) {
-      return sum.addAll(more);
-    }
-
-    @Override
-    public Tally mergeAccumulators(Iterable<Tally> parts) {
+    public Worker<Tally> start(Outbox out) {
       Tally sum = new Tally();
-      parts.forEach(sum::addAll);
-      return sum;
+      return new Worker<>() {
+        @Override
+        public void process(Tally more) {
+          sum.addAll(more);
+        }
+
+        @Override
+        public void finish() {
+          Entry entry = out.entry();
+          entry.writeBytes(sum.toBytes());
+          out.send(COUNTS, entry);
+        }
+      };
+    }
+  }
+
+  private record AddCounts() implements Stage<KV<byte[], Iterable<byte[]>>> {
+    @Override
+    public List<Channel> channels() {
+      return List.of();
     }
 
     @Override
-    public Tally extractOutput(Tally sum) {
-      return sum;
-    }
-
-    @Override
-    public Coder<Tally> getAccumulatorCoder(CoderRegistry registry, Coder<Tally> input) {
-      return input;
-    }
-
-    @Override
-    public Coder<Tally> getDefaultOutputCoder(CoderRegistry registry, Coder<Tally> input) {
-      return input;
+    public Worker<KV<byte[], Iterable<byte[]>>> start(Outbox out) {
+      return group -> {
+        for (byte[] block : group.getValue()) {
+          Slice.forEach(
+              block, entry -> out.tally().addAll(Tally.fromBytes(entry.payload().readBytes())));
+        }
+      };
     }
   }
 }

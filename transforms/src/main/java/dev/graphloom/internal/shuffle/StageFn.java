@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.util.function.BiConsumer;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.windowing.GlobalWindow;
+import org.apache.beam.sdk.util.SerializableUtils;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.TupleTag;
 import org.jspecify.annotations.Nullable;
@@ -18,20 +19,29 @@ final class StageFn<I> extends DoFn<I, Tally> {
 
   static final TupleTag<Tally> TALLY = new TupleTag<>("tally");
 
-  private final Stage<I> stage;
+  /** As bytes, since the DirectRunner serializes a DoFn several times for each bundle. */
+  private final byte[] serializedStage;
+
   private final Grouping grouping;
+  private transient @Nullable Stage<I> stage;
   private transient @Nullable Bundle<I> bundle;
   private transient @Nullable BiConsumer<TupleTag<KV<byte[], byte[]>>, KV<byte[], byte[]>> output;
 
   private record Bundle<I>(Outbox out, Stage.Worker<I> worker) {}
 
   StageFn(Stage<I> stage, Grouping grouping) {
-    this.stage = stage;
+    this.serializedStage = SerializableUtils.serializeToByteArray(stage);
     this.grouping = grouping;
   }
 
   static TupleTag<KV<byte[], byte[]>> tag(Channel channel) {
     return new TupleTag<>(channel.name());
+  }
+
+  @Setup
+  @SuppressWarnings("unchecked") // the constructor serialized a Stage<I>
+  public void setUp() {
+    stage = (Stage<I>) SerializableUtils.deserializeFromByteArray(serializedStage, "stage");
   }
 
   @StartBundle
@@ -42,7 +52,7 @@ final class StageFn<I> extends DoFn<I, Tally> {
             (channel, address, block) ->
                 requireNonNull(output).accept(tag(channel), KV.of(address, block)));
     try {
-      bundle = new Bundle<>(out, stage.start(out));
+      bundle = new Bundle<>(out, requireNonNull(stage).start(out));
     } catch (LoadException e) {
       throw FinalFailure.of(e);
     }
