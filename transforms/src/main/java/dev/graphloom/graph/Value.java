@@ -43,7 +43,7 @@ public sealed interface Value extends Serializable
         Struct {
 
   /** Null, and what an absent field reads as. */
-  Value NULL = Null.INSTANCE;
+  Value NULL = new Null();
 
   static Value of(String text) {
     return new Text(text);
@@ -79,8 +79,19 @@ public sealed interface Value extends Serializable
   }
 
   /** The type of {@link #NULL}. */
-  enum Null implements Value {
-    INSTANCE;
+  final class Null implements Value {
+    private static final long serialVersionUID = 1L;
+
+    private Null() {}
+
+    // Deserializing this class itself would initialize it before Value, which can deadlock.
+    private Object writeReplace() { return new Token(); }
+
+    private record Token() implements Serializable {
+      private Object readResolve() { return NULL; }
+    }
+
+    @Override public String toString() { return asText(); }
 
     @Override
     public String asText() {

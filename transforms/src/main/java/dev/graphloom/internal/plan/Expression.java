@@ -8,7 +8,7 @@ import java.util.List;
  * CEL that passed the checker.
  *
  * @param variables every free name in it
- * @param members the names that it selects from {@code this}, {@code parent} or {@code root}
+ * @param members what it selects from the reserved names, such as {@code parent.id}
  */
 public record Expression(String source, List<String> variables, List<String> members, Span span)
     implements Serializable {

@@ -11,6 +11,10 @@ public enum Metric {
   NOTE,
   /** A field name that records have, by level and name. */
   FIELD,
+  /** By level and wanted name; the samples are the nearest names that records have. */
+  NEAR_FIELD,
+  /** By the expectation's position, the vertices that break it. */
+  OFFENDER,
   /** Occurrences, before merging and skipping. */
   SEEN,
   MERGED,

@@ -1,0 +1,182 @@
+package dev.graphloom.internal.convert;
+
+import java.math.BigDecimal;
+import java.io.IOException;
+import dev.graphloom.internal.codec.Json;
+import java.util.List;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.Locale;
+import java.time.OffsetTime;
+import java.util.Set;
+import dev.graphloom.internal.plan.Spelling;
+import dev.graphloom.graph.Struct;
+import java.time.temporal.Temporal;
+import java.util.UUID;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.plan.ValueType;
+import dev.graphloom.internal.codec.Values;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+
+import java.util.regex.Pattern;
+
+/** Converts a value to a declared type, or rejects its record. Nothing is rounded silently. */
+public final class Conversions {
+  private static final Set<String> YES = Set.of("true", "t", "yes", "y", "on", "1");
+  private static final Set<String> NO = Set.of("false", "f", "no", "n", "off", "0");
+  private static final Pattern UUID_TEXT = Pattern.compile("(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
+  private static final int SAFE_DIGITS = 18;
+
+  private Conversions() {}
+
+  /** The value as a scalar type; {@link Value#NULL} if it is empty and the type is not text. */
+  public static Value to(ValueType type, Value value, Spelling spelling) {
+    if (type == ValueType.ANY || value.isNull()) {
+      return value;
+    }
+    if (value instanceof Struct || value instanceof Value.Items) {
+      throw Rejection.conversion(value, "is " + Values.kind(value) + ", not " + type);
+    }
+    if (type == ValueType.STRING) {
+      return value instanceof Value.Text ? value : Value.of(Values.isNumber(value) ? plain(value) : value.asText());
+    }
+    if (value instanceof Value.Text text && text.value().isBlank()) {
+      return Value.NULL;
+    }
+    return switch (type) {
+      case INT, UINT -> integer(value, spelling, type == ValueType.UINT);
+      case FLOAT, DOUBLE -> fraction(value, spelling);
+      case BOOL -> flag(value);
+      case UUID -> uuid(value);
+      default -> new Value.Time(time(type, value, spelling));
+    };
+  }
+
+  /** A list of the item type. A text that is a JSON array is that array; any other scalar is alone. */
+  public static Value toList(ValueType itemType, Value value, Spelling spelling) {
+    if (value.isBlank()) {
+      return Value.NULL;
+    }
+    Value list = value;
+    if (value instanceof Value.Text text && text.value().startsWith("[") && text.value().endsWith("]")) {
+      try {
+        list = Json.parse(text.value(), 1);
+      } catch (IOException e) {
+        throw Rejection.conversion(value, "is not a JSON array of plain values");
+      }
+    }
+    List<Value> items = list instanceof Value.Items several ? several.values() : List.of(list);
+    return new Value.Items(items.stream().map(item -> to(itemType, item, spelling)).toList());
+  }
+
+  public static boolean isUuid(Value value) { return value instanceof Value.Text text && UUID_TEXT.matcher(text.value()).matches(); }
+
+  private static String plain(Value number) {
+    boolean modest = Values.isFinite(number) && Math.abs(Values.decimal(number).scale()) < 30;
+    return modest && !number.asText().endsWith(".0") ? Values.decimal(number).toPlainString() : number.asText();
+  }
+
+  private static Value integer(Value value, Spelling spelling, boolean unsigned) {
+    long number;
+    if (value instanceof Value.Int whole) {
+      number = whole.value();
+    } else if (value instanceof Value.Text text && isShortInteger(text.value())) {
+      number = Long.parseLong(text.value());
+    } else {
+      BigDecimal exact = exact(value, spelling, true).stripTrailingZeros();
+      if (exact.scale() > 0) {
+        throw Rejection.conversion(value, "is not a whole number");
+      }
+      try {
+        number = exact.longValueExact();
+      } catch (ArithmeticException e) {
+        throw Rejection.conversion(value, "does not fit 64 bits; declare the property as STRING to keep it");
+      }
+    }
+    if (unsigned && number < 0) {
+      throw Rejection.conversion(value, "is negative, and UINT is not");
+    }
+    return Value.of(number);
+  }
+
+  private static boolean isShortInteger(String text) {
+    int start = text.charAt(0) == '-' ? 1 : 0;
+    for (int i = start; i < text.length(); i++) {
+      if (text.charAt(i) < '0' || text.charAt(i) > '9') {
+        return false;
+      }
+    }
+    return text.length() > start && text.length() <= SAFE_DIGITS;
+  }
+
+  /** Stays a decimal, so that the step that stores it can count lost digits. */
+  private static Value fraction(Value value, Spelling spelling) {
+    if (value instanceof Value.Real) {
+      return value;
+    }
+    if (value instanceof Value.Text text && Set.of("NaN", "Infinity", "-Infinity").contains(text.value())) {
+      return Value.of(Double.parseDouble(text.value()));
+    }
+    return new Value.Decimal(exact(value, spelling, false));
+  }
+
+  private static BigDecimal exact(Value value, Spelling spelling, boolean whole) {
+    if (value instanceof Value.Text text) {
+      return NumberText.parse(text.value(), spelling.decimalMark(), whole);
+    }
+    if (!Values.isNumber(value) || !Values.isFinite(value)) {
+      throw Rejection.conversion(value, "is not a number");
+    }
+    return Values.decimal(value);
+  }
+
+  private static Value flag(Value value) {
+    String word = value.asText().strip().toLowerCase(Locale.ROOT);
+    if (!YES.contains(word) && !NO.contains(word)) {
+      throw Rejection.conversion(value, "is neither true nor false");
+    }
+    return Value.of(YES.contains(word));
+  }
+
+  private static Value uuid(Value value) {
+    Value text = Value.of(value.asText().strip());
+    if (!isUuid(text)) {
+      throw Rejection.conversion(value, "is not a UUID");
+    }
+    return text;
+  }
+
+  private static Temporal time(ValueType type, Value value, Spelling spelling) {
+    Temporal time = value instanceof Value.Time given ? given.value() : TimeText.parse(value.asText().strip(), spelling.datePattern());
+    if ((time instanceof LocalTime || time instanceof OffsetTime) != (type == ValueType.TIME)) {
+      throw Rejection.conversion(value, type == ValueType.TIME ? "is not a time of day" : "has no date");
+    }
+    ZoneId zone = spelling.zone() == null ? null : ZoneId.of(spelling.zone());
+    if (type == ValueType.TIME) {
+      return time instanceof LocalTime local && zone != null && zone.normalized() instanceof ZoneOffset offset ? local.atOffset(offset) : time;
+    }
+    if (type == ValueType.DATE) {
+      if (!(time instanceof LocalDate) && !LocalTime.from(time).equals(LocalTime.MIDNIGHT)) {
+        throw Rejection.conversion(value, "has a time of day that DATE would lose; declare DATETIME");
+      }
+      return LocalDate.from(time);
+    }
+    if (time instanceof ZonedDateTime zoned) {
+      if (type != ValueType.LOCAL_DATETIME) {
+        return zoned;
+      }
+      if (zone == null) {
+        throw Rejection.conversion(value, "has a zone that LOCAL_DATETIME would lose; set `zone` to convert it");
+      }
+      return zoned.withZoneSameInstant(zone).toLocalDateTime();
+    }
+    LocalDateTime local = time instanceof LocalDate date ? date.atStartOfDay() : LocalDateTime.from(time);
+    if (zone == null && type == ValueType.ZONED_DATETIME) {
+      throw Rejection.conversion(value, "has no zone; set `zone` on the resource or the property");
+    }
+    return zone == null || type == ValueType.LOCAL_DATETIME ? local : local.atZone(zone);
+  }
+}

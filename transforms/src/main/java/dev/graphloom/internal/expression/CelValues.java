@@ -1,0 +1,116 @@
+package dev.graphloom.internal.expression;
+
+import java.util.AbstractList;
+import java.util.AbstractMap;
+import java.math.BigInteger;
+import java.util.Collection;
+import java.util.stream.Collectors;
+import java.time.Instant;
+import java.util.stream.IntStream;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.Set;
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.codec.Values;
+
+import dev.cel.common.values.CelByteString;
+import dev.cel.common.values.NullValue;
+
+/** Values to and from what CEL computes with. Objects and lists are viewed, never copied. */
+final class CelValues {
+  private CelValues() {}
+
+  static Object toCel(Value value) {
+    if (value instanceof Value.Text text) {
+      return text.value();
+    }
+    if (value instanceof Value.Int number) {
+      return number.value();
+    }
+    if (value instanceof Value.Real || value instanceof Value.Decimal) {
+      return Values.toDouble(value);
+    }
+    if (value instanceof Value.Bool flag) {
+      return flag.value();
+    }
+    if (value instanceof Struct struct) {
+      return new StructView(struct);
+    }
+    if (value instanceof Value.Items items) {
+      return new ItemsView(items);
+    }
+    if (value instanceof Value.Bytes bytes) {
+      return CelByteString.of(bytes.toArray());
+    }
+    return value.isNull() ? NullValue.NULL_VALUE : value.asText();
+  }
+
+  static Value fromCel(Object result) {
+    if (result instanceof String text) {
+      return Value.of(text);
+    }
+    if (result instanceof Boolean flag) {
+      return Value.of(flag.booleanValue());
+    }
+    if (result instanceof Long number) {
+      return Value.of(number.longValue());
+    }
+    if (result instanceof Double number) {
+      return Value.of(number.doubleValue());
+    }
+    if (result instanceof Number unsigned) {
+      return Value.of(new BigInteger(unsigned.toString()));
+    }
+    if (result instanceof StructView view) {
+      return view.struct;
+    }
+    if (result instanceof Map<?, ?> map) {
+      Struct.Builder fields = Struct.builder();
+      map.forEach((name, value) -> fields.put(name.toString(), fromCel(value)));
+      return fields.build();
+    }
+    if (result instanceof Collection<?> items) {
+      return new Value.Items(items.stream().map(CelValues::fromCel).toList());
+    }
+    if (result instanceof Optional<?> optional) {
+      return optional.map(CelValues::fromCel).orElse(Value.NULL);
+    }
+    if (result instanceof Instant instant) {
+      return new Value.Time(instant);
+    }
+    if (result instanceof CelByteString bytes) {
+      return Value.Bytes.of(bytes.toByteArray());
+    }
+    return result instanceof NullValue || result instanceof com.google.protobuf.NullValue ? Value.NULL : Value.of(result.toString());
+  }
+
+  private static final class StructView extends AbstractMap<String, Object> {
+    private final Struct struct;
+
+    StructView(Struct struct) { this.struct = struct; }
+
+    @Override public boolean containsKey(Object name) { return name instanceof String text && struct.has(text); }
+
+    @Override public @Nullable Object get(Object name) { return containsKey(name) ? toCel(struct.get((String) name)) : null; }
+
+    @Override public int size() { return struct.size(); }
+
+    @Override public Set<Map.Entry<String, Object>> entrySet() {
+      return IntStream.range(0, struct.size()).mapToObj(i -> Map.entry(struct.name(i), toCel(struct.value(i)))).collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+  }
+
+  private static final class ItemsView extends AbstractList<Object> {
+    private final List<Value> values;
+
+    ItemsView(Value.Items items) { this.values = items.values(); }
+
+    @Override public Object get(int index) { return toCel(values.get(index)); }
+
+    @Override public int size() { return values.size(); }
+  }
+}

@@ -1,0 +1,90 @@
+package dev.graphloom.internal.expression;
+
+import dev.graphloom.internal.plan.Expression;
+import java.util.List;
+import java.util.Optional;
+import dev.graphloom.internal.diagnostic.Printable;
+import dev.graphloom.internal.convert.Rejection;
+import dev.graphloom.internal.diagnostic.Span;
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
+
+import dev.cel.runtime.CelEvaluationException;
+import dev.cel.runtime.CelVariableResolver;
+import java.util.regex.Pattern;
+
+/** Checks and evaluates the manifest's CEL. */
+public final class Expressions {
+  /** A name, or names joined by dots: common enough to be worth answering without loading CEL. */
+  private static final Pattern PATH = Pattern.compile("(?!(?:true|false|null|in)\\b)[A-Za-z_]\\w*+(?:\\.[A-Za-z_]\\w*+)*+");
+
+  private Expressions() {}
+
+  /** What names mean where an expression stands. */
+  public interface Scope {
+    /** {@link Value#NULL} for a field that is absent. */
+    Value variable(String name);
+  }
+
+  /** An expression ready to run. */
+  public interface Evaluator {
+    Value evaluate(Scope scope);
+  }
+
+  /** Throws {@link IllegalArgumentException} with the first problem. */
+  public static Expression check(String source, boolean condition, Span span) {
+    String text = source.strip();
+    if (!PATH.matcher(text).matches()) {
+      return Cel.check(text, condition, span);
+    }
+    String[] names = text.split("\\.", -1);
+    boolean member = names.length > 1 && Expression.RESERVED.contains(names[0]);
+    return new Expression(text, List.of(names[0]), member ? List.of(names[0] + "." + names[1]) : List.of(), span);
+  }
+
+  /**
+   * An evaluator whose result is null when the expression fails for want of a field. Any other
+   * failure rejects the record.
+   */
+  public static Evaluator evaluator(Expression expression) {
+    if (PATH.matcher(expression.source()).matches()) {
+      String[] names = expression.source().split("\\.", -1);
+      return scope -> follow(names, scope);
+    }
+    return Interpreted.of(expression);
+  }
+
+  private static Value follow(String[] names, Scope scope) {
+    Value value = scope.variable(names[0]);
+    for (int i = 1; i < names.length; i++) {
+      value = value instanceof Struct struct ? struct.get(names[i]) : Value.NULL;
+    }
+    return value;
+  }
+
+  /** Apart from its parent, so that a manifest with only paths loads no CEL class. */
+  private static final class Interpreted {
+    private Interpreted() {}
+
+    static Evaluator of(Expression expression) {
+      dev.cel.runtime.CelRuntime.Program program = Cel.program(expression);
+      return scope -> {
+        CelVariableResolver variables = name -> Optional.of(CelValues.toCel(scope.variable(name)));
+        try {
+          return CelValues.fromCel(program.eval(variables));
+        } catch (CelEvaluationException e) {
+          if (e.getErrorCode() == dev.cel.common.CelErrorCode.ATTRIBUTE_NOT_FOUND || lacksInput(expression, scope)) {
+            return Value.NULL;
+          }
+          String problem = String.valueOf(e.getMessage()).replaceFirst("^evaluation error[^ ]*( at [^ ]*)? ", "");
+          throw Rejection.of("expression", "`" + Printable.shorten(expression.source(), 80) + "` failed: " + Printable.shorten(problem, 200));
+        }
+      };
+    }
+
+    private static boolean lacksInput(Expression expression, Scope scope) {
+      return expression.fields().stream().anyMatch(name -> scope.variable(name).isBlank())
+          || expression.members().stream().anyMatch(member -> follow(member.split("\\.", 2), scope).isBlank());
+    }
+  }
+}
