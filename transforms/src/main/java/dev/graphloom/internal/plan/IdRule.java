@@ -13,6 +13,9 @@ public sealed interface IdRule extends Serializable {
   /** From nowhere: the vertex is skipped. */
   record Given() implements IdRule {}
 
+  /** As {@link Given}, and each later occurrence of an identity is dropped with its edges. */
+  record FirstOnly() implements IdRule {}
+
   /** A digest of these fields. */
   record Hash(List<String> fields) implements IdRule {
     @Override

@@ -10,6 +10,8 @@ import java.util.stream.Stream;
  * One kind of record, and what is made of each.
  *
  * @param inferred the edge declarations that inference may apply, by index
+ * @param where records that fail it are passed over
+ * @param maxRows how many records that pass are loaded
  * @param casts GraFlo's {@code types}: top-level field to Python type
  * @param fieldNames every field name that it can use; CSV headers are matched against these
  */
@@ -18,6 +20,8 @@ public record Resource(
     String name,
     Steps pipeline,
     List<Integer> inferred,
+    Condition where,
+    long maxRows,
     boolean dropTrivialFields,
     Map<String, String> casts,
     boolean failFast,

@@ -39,10 +39,10 @@ public sealed interface Step extends Serializable {
     record None() implements Cut {}
 
     /** At a literal separator. */
-    record At(String separator) implements Cut {}
+    record At(String separator, boolean keepSpaces) implements Cut {}
 
     /** At each match. */
-    record AtPattern(String regex) implements Cut {}
+    record AtPattern(String regex, boolean keepSpaces) implements Cut {}
 
     /** Each match is a piece, and its named groups are fields. */
     record Matches(String regex, List<String> groups) implements Cut {}
@@ -76,13 +76,15 @@ public sealed interface Step extends Serializable {
     public enum Mode {
       VALUES,
       WHOLE_VIEW,
+      /** As {@link #WHOLE_VIEW}, and an object result is the batch itself. */
+      WHOLE_VIEW_TO_BATCH,
       ALL_KEYS,
       INCLUDED_KEYS,
       EXCLUDED_KEYS
     }
 
     /** Arguments and result names. The key modes list their names as the inputs of one group. */
-    public record Group(List<String> inputs, List<String> outputs) implements Serializable {}
+    public record Group(List<String> inputs, List<String> outputs, boolean spread) implements Serializable {}
 
     /** The outputs that receive the input's name and the result. */
     public record Dress(String key, String value) implements Serializable {}
@@ -101,6 +103,11 @@ public sealed interface Step extends Serializable {
       @Nullable OtherFields otherFields)
       implements Serializable {
     public static final Extraction PLAIN = new Extraction(Map.of(), null, false, null);
+
+    /** Whether a property may be filled from the field of its own name. */
+    public boolean takes(String property) {
+      return !mappedOnly && !from.containsKey(property) && (keepFields == null || keepFields.contains(property));
+    }
   }
 
   /**

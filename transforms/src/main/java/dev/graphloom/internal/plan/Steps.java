@@ -26,6 +26,10 @@ public record Steps(
         .flatMap(List::stream);
   }
 
+  public Steps with(List<Step.Descend> otherDescends, List<Step.MakeVertex> otherVertices) {
+    return new Steps(path, lets, otherDescends, transforms, routes, otherVertices, pairs, connects);
+  }
+
   /** This level and all below it. */
   public Stream<Steps> levels() {
     return Stream.concat(

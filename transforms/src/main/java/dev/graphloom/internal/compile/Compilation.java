@@ -1,0 +1,15 @@
+package dev.graphloom.internal.compile;
+
+/**
+ * The outcome of compiling: a plan, unless there are errors, and the warnings either way.
+ *
+ * @param file how messages name the manifest
+ */
+public record Compilation(String file, List<String> lines, List<Diagnostic> diagnostics, @Nullable Plan plan) {
+  public List<Diagnostic> errors() { return diagnostics.stream().filter(problem -> problem.code().isError()).toList(); }
+
+  public List<Diagnostic> warnings() { return diagnostics.stream().filter(problem -> !problem.code().isError()).toList(); }
+
+  /** Every problem with its source line, separated by empty lines. */
+  public String render() { return diagnostics.stream().map(problem -> problem.render(file, lines)).collect(joining("\n")); }
+}

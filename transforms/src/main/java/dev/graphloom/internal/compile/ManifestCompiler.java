@@ -1,0 +1,96 @@
+package dev.graphloom.internal.compile;
+
+/** Compiles a manifest, or an ArcadeDB import configuration, to a {@link Plan}. */
+public final class ManifestCompiler {
+  /** The newest {@code manifest_format} that this release reads. */
+  public static final int FORMAT = 1;
+
+  private final Diagnostics problems = new Diagnostics();
+  private final Map<String, String> arguments;
+  private final Limits limits;
+  private final Purpose purpose;
+
+  /** A load needs every block and every parameter; looking at a manifest does not. */
+  public enum Purpose { LOAD, INSPECT }
+
+  private ManifestCompiler(Map<String, String> arguments, Limits limits, Purpose purpose) {
+    this.arguments = arguments;
+    this.limits = limits;
+    this.purpose = purpose;
+  }
+
+  /** Reads a manifest's text, refusing one that is too large before reading all of it. */
+  public static String read(Path file, Limits limits) {
+    try {
+      if (Files.size(file) > limits.manifestBytes()) {
+        throw new UsageException(file + " is larger than " + Printable.count(limits.manifestBytes(), "byte") + "; raise the limit with --max-manifest-bytes");
+      }
+      return Files.readString(file);
+    } catch (CharacterCodingException e) {
+      throw new UsageException(file + " is not UTF-8 text, as a manifest must be");
+    } catch (IOException e) {
+      throw new UsageException("cannot read the manifest " + file + (Files.exists(file) ? ": " + e.getMessage() : ": no such file"));
+    }
+  }
+
+  /**
+   * Compiles the text.
+   *
+   * @param file how messages name the manifest
+   * @param arguments values for its parameters, as typed
+   */
+  public static Compilation compile(String file, String text, Map<String, String> arguments, Limits limits, Purpose purpose) {
+    ManifestCompiler compiler = new ManifestCompiler(arguments, limits, purpose);
+    Plan plan = compiler.plan(text);
+    return new Compilation(file, text.lines().toList(), compiler.problems.all(), compiler.problems.hasErrors() ? null : plan);
+  }
+
+  private @Nullable Plan plan(String text) {
+    Node document = YamlParser.parse(text, limits, problems);
+    if (document == null || isNewer(document)) {
+      return null;
+    }
+    List<AfterLoad> afterLoad = new ArrayList<>();
+    if (ArcadeConfig.recognizes(document)) {
+      ArcadeConfig config = new ArcadeConfig(document, problems);
+      afterLoad.addAll(config.commands());
+      document = config.manifest();
+      if (problems.hasErrors()) {
+        return null;
+      }
+    }
+    Fields root = Fields.of(document, Sections.MANIFEST, problems);
+    Params params = ParamsCompiler.compile(root, arguments, purpose);
+    String schemaKey = root.oneOf("schema", "graph_schema");
+    if (purpose == Purpose.LOAD) {
+      Stream.of(schemaKey, "ingestion_model", "bindings").forEach(root::require);
+    }
+    Fields ingestion = root.section("ingestion_model", Sections.INGESTION);
+    SchemaCompiler schema = new SchemaCompiler(root.section(schemaKey, Sections.SCHEMA), params, ingestion);
+    Context context = schema.context();
+    List<Resource> resources = new ResourceCompiler(context, ingestion).compile(root.node("bindings"));
+    afterLoad.addAll(ExpectationCompiler.afterLoad(root));
+    Plan plan = new Plan(schema.name(), AddedProperties.to(context.schema(), resources), resources, new ExpectationCompiler(context).compile(root),
+        List.copyOf(afterLoad), schema.database(), params.values(), Digests.hex(String.join("\n", text.lines().toList()) + Json.toText(params.values())));
+    if (!problems.hasErrors() && !resources.isEmpty()) {
+      new Lint(plan, problems).run();
+    }
+    return plan;
+  }
+
+  /** Checked first and alone: a newer manifest's keys would only add noise. */
+  private boolean isNewer(Node document) {
+    Node.Pair format = document instanceof Node.Mapping root ? root.find("manifest_format") : null;
+    if (format == null) {
+      return false;
+    }
+    if (!(format.value().value() instanceof Value.Int version) || version.value() < 1) {
+      problems.report(Code.BAD_VALUE, format.value().span(), "`manifest_format` must be a whole number from 1");
+      return false;
+    }
+    if (version.value() > FORMAT) {
+      problems.report(Code.NEWER_FORMAT, format.value().span(), "this is manifest format " + version.value() + ", and this graphloom reads up to format " + FORMAT, "upgrade graphloom");
+    }
+    return version.value() > FORMAT;
+  }
+}

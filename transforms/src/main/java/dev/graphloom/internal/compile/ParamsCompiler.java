@@ -1,0 +1,40 @@
+package dev.graphloom.internal.compile;
+
+/** Gives each declared parameter its typed value. */
+final class ParamsCompiler {
+  private ParamsCompiler() {}
+
+  static Params compile(Fields root, Map<String, String> arguments, ManifestCompiler.Purpose purpose) {
+    Diagnostics problems = root.problems();
+    Struct.Builder values = Struct.builder();
+    for (Node.Pair declared : root.pairs("params")) {
+      String name = declared.key().text();
+      Fields param = Fields.of(declared.value(), Sections.PARAM, problems);
+      ValueType type = ValueType.valueOf(param.choice("type", "STRING", "STRING", "INT", "FLOAT", "BOOL", "DATE", "DATETIME"));
+      String given = arguments.containsKey(name) ? arguments.get(name) : param.text("default");
+      if (given == null && purpose == ManifestCompiler.Purpose.LOAD) {
+        problems.report(Code.BAD_PARAM, declared.key().span(), "the parameter `" + name + "` has no value", "pass --param " + name + "=VALUE, or give it a `default`");
+      }
+      try {
+        values.put(name, convert(type, given == null ? placeholder(type) : given));
+      } catch (Rejection e) {
+        problems.report(Code.BAD_PARAM, declared.key().span(), "the parameter `" + name + "` is " + type + ", and " + e.reason());
+        values.put(name, convert(type, placeholder(type)));
+      }
+    }
+    Params params = new Params(values.build(), problems);
+    arguments.keySet().forEach(name -> params.get(name, root.keySpan("params")));
+    return params;
+  }
+
+  private static Value convert(ValueType type, String text) {
+    Value value = Conversions.to(type, Value.of(text), Spelling.USUAL);
+    if (value.isNull()) {
+      throw Rejection.of("conversion", "its value is empty");
+    }
+    return Storable.of(value, rounded -> {});
+  }
+
+  /** Stands in while a manifest is only inspected, so that its other checks still run. */
+  private static String placeholder(ValueType type) { return type.isTemporal() ? "1970-01-01" : "0"; }
+}

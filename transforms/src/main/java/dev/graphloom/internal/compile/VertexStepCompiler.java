@@ -1,0 +1,49 @@
+package dev.graphloom.internal.compile;
+
+/** Compiles vertex steps and vertex routers. */
+record VertexStepCompiler(Context context) {
+  Optional<Step> vertex(Fields step, Condition when) {
+    VertexType type = context.vertex(step.scalar(step.require("vertex")));
+    String from = step.oneOf("from", "from_doc");
+    Step.Extraction extraction = extraction(step, step.textMap(from));
+    if (type == null) {
+      return Optional.empty();
+    }
+    step.pairs(from).forEach(mapped -> context.hasProperty(type, mapped.key()));
+    if (extraction.otherFields() == null) {
+      step.scalars("keep_fields").stream().filter(kept -> type.property(kept.text()) == null && !extraction.from().containsValue(kept.text())).forEach(kept ->
+          context.problems().report(Code.IGNORED, kept.span(), "`" + type.name() + "` has no property `" + kept.text() + "` to keep",
+              Nearest.to(kept.text(), type.properties().stream().map(Property::name).toList()).map(near -> "the closest property is `" + near + "`").orElse(null)));
+    }
+    return Optional.of(new Step.MakeVertex(type.index(), extraction, step.text("role"), step.flag("lookup_only", false), when, step.span()));
+  }
+
+  Optional<Step> router(Fields step, Condition when) {
+    String typeField = step.text(step.require("type_field"));
+    step.pairs("type_map").forEach(entry -> context.vertex(step.scalarOf(entry.value(), "type_map")));
+    Map<String, Step.Extraction> byType = new LinkedHashMap<>();
+    for (Node.Pair entry : step.pairs("vertex_from_map")) {
+      VertexType type = context.vertex(entry.key());
+      if (type != null) {
+        step.pairsOf(entry.value(), "vertex_from_map").forEach(mapped -> context.hasProperty(type, mapped.key()));
+        byType.put(type.name(), extraction(step, step.textMapOf(entry.value(), "vertex_from_map")));
+      }
+    }
+    Step.Extraction usual = extraction(step, step.textMap(step.oneOf("from", "from_doc")));
+    return Optional.ofNullable(typeField).map(field ->
+        new Step.Route(field, step.textMap("type_map"), step.text("role", field), usual, Collections.unmodifiableMap(byType), when, step.span()));
+  }
+
+  private static Step.Extraction extraction(Fields step, Map<String, String> from) {
+    boolean mappedOnly = step.choice("extraction_scope", "full", "full", "mapped_only").equals("mapped_only");
+    return new Step.Extraction(from, step.has("keep_fields") ? step.texts("keep_fields") : null, mappedOnly, otherFields(step));
+  }
+
+  private static Step.@Nullable OtherFields otherFields(Fields step) {
+    if (!(step.node("other_fields") instanceof Node.Mapping)) {
+      return step.flag("other_fields", false) ? new Step.OtherFields(null, "", List.of()) : null;
+    }
+    Fields other = step.section("other_fields", Sections.OTHER_FIELDS);
+    return new Step.OtherFields(other.text("of"), other.text("prefix", ""), other.texts("except"));
+  }
+}

@@ -1,0 +1,121 @@
+package dev.graphloom.internal.plan;
+
+/** Which fields of the data a pipeline reads. */
+public final class FieldUse {
+  private FieldUse() {}
+
+  /** Every name that the pipeline could read at any level, whether or not the data must have it. */
+  public static Set<String> everyName(Steps pipeline, List<Integer> inferred, Schema schema) {
+    Set<String> names = new TreeSet<>();
+    Set<Integer> types = new HashSet<>();
+    pipeline.levels().forEach(level -> {
+      names.addAll(named(level).keySet());
+      level.own().flatMap(step -> expressions(step)).flatMap(expression -> expression.members().stream())
+          .forEach(member -> names.add(member.substring(member.indexOf('.') + 1)));
+      level.vertices().forEach(step -> types.add(step.type()));
+      if (!level.routes().isEmpty()) {
+        schema.vertices().forEach(type -> types.add(type.index()));
+      }
+      for (Step.Pair pair : level.pairs()) {
+        names.addAll(pair.properties());
+        Stream.ofNullable(pair.relation().field()).forEach(names::add);
+      }
+    });
+    types.forEach(type -> schema.vertex(type).properties().forEach(property -> names.add(property.name())));
+    boolean hasEdgeSteps = pipeline.levels().anyMatch(level -> !level.pairs().isEmpty() || !level.connects().isEmpty());
+    schema.edges().stream().filter(edge -> hasEdgeSteps || inferred.contains(edge.index())).forEach(edge -> edge.properties().forEach(property -> names.add(property.name())));
+    return names;
+  }
+
+  /**
+   * The fields that one level needs from the data, each with a step that reads it: those that its
+   * steps name and the keys of its vertices, less what the manifest computes.
+   *
+   * @param inherited the computed fields of the levels above
+   */
+  public static Map<String, Span> needed(Steps level, Set<String> inherited, Schema schema) {
+    if (level.transforms().stream().anyMatch(step -> step instanceof Step.Call call && call.mode() != Step.Call.Mode.VALUES)) {
+      return Map.of();
+    }
+    Map<String, Span> needed = named(level);
+    for (Step.MakeVertex step : level.vertices()) {
+      VertexType type = schema.vertex(step.type());
+      boolean keyed = !step.lookupOnly() && (type.ids() instanceof IdRule.Given || type.ids() instanceof IdRule.FirstOnly);
+      type.identity().stream().filter(field -> keyed && !step.extraction().from().containsKey(field) && requireNonNull(type.property(field)).fallback().isNull())
+          .forEach(field -> needed.putIfAbsent(field, step.span()));
+    }
+    needed.keySet().removeAll(inherited);
+    Set<String> read = new HashSet<>();
+    for (Step step : level.own().toList()) {
+      reads(step).forEach(read::add);
+      outputs(step).filter(name -> !read.contains(name)).forEach(needed::remove);
+    }
+    return needed;
+  }
+
+  /** The names that a computed field or transform produces. */
+  public static Stream<String> outputs(Step step) {
+    if (step instanceof Step.Let let) {
+      return Stream.of(let.name());
+    }
+    if (step instanceof Step.Call call) {
+      Step.Call.Dress dress = call.dress();
+      return dress != null ? Stream.of(dress.key(), dress.value()) : call.groups().stream().flatMap(group -> group.outputs().stream());
+    }
+    return step instanceof Step.Rename rename ? rename.names().values().stream() : Stream.empty();
+  }
+
+  /** Calls back with each level and the computed fields that it inherits. */
+  public static void forEachLevel(Steps level, Set<String> inherited, BiConsumer<Steps, Set<String>> visitor) {
+    visitor.accept(level, inherited);
+    for (Step.Descend descend : level.descends()) {
+      Set<String> below = new HashSet<>(inherited);
+      level.lets().forEach(let -> below.add(let.name()));
+      Stream.ofNullable(descend.alias()).forEach(below::add);
+      forEachLevel(descend.pipeline(), below, visitor);
+    }
+  }
+
+  private static Map<String, Span> named(Steps level) {
+    Map<String, Span> names = new LinkedHashMap<>();
+    level.own().forEach(step -> reads(step).forEach(name -> names.putIfAbsent(name, step.span())));
+    return names;
+  }
+
+  private static Stream<Expression> expressions(Step step) {
+    return Stream.concat(step.when() instanceof Condition.Holds holds ? Stream.of(holds.expression()) : Stream.empty(),
+        step instanceof Step.Let let ? Stream.of(let.expression()) : Stream.empty());
+  }
+
+  private static Stream<String> reads(Step step) { return Stream.concat(step.when().fields().stream(), inputs(step)); }
+
+  private static Stream<String> inputs(Step step) {
+    if (step instanceof Step.Let let) {
+      return let.expression().fields().stream();
+    }
+    if (step instanceof Step.Descend descend) {
+      return descend.keys().stream();
+    }
+    if (step instanceof Step.Rename rename) {
+      return rename.names().keySet().stream();
+    }
+    if (step instanceof Step.Call call) {
+      return call.groups().stream().flatMap(group -> group.inputs().stream());
+    }
+    if (step instanceof Step.MakeVertex vertex) {
+      return inputs(vertex.extraction());
+    }
+    if (step instanceof Step.Route route) {
+      return Stream.concat(Stream.of(route.typeField()), Stream.concat(Stream.of(route.extraction()), route.byType().values().stream()).flatMap(FieldUse::inputs));
+    }
+    if (step instanceof Step.Connect connect) {
+      return Stream.of(connect.lookedUp().flatMap(candidate -> candidate.fields().stream()), connect.properties().values().stream(), Stream.ofNullable(connect.relation().field())).flatMap(names -> names);
+    }
+    return Stream.empty();
+  }
+
+  private static Stream<String> inputs(Step.Extraction extraction) {
+    Step.OtherFields other = extraction.otherFields();
+    return Stream.concat(extraction.from().values().stream(), Stream.ofNullable(other == null ? null : other.of()));
+  }
+}
