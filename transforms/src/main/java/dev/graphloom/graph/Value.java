@@ -85,13 +85,20 @@ public sealed interface Value extends Serializable
     private Null() {}
 
     // Deserializing this class itself would initialize it before Value, which can deadlock.
-    private Object writeReplace() { return new Token(); }
-
-    private record Token() implements Serializable {
-      private Object readResolve() { return NULL; }
+    private Object writeReplace() {
+      return new Token();
     }
 
-    @Override public String toString() { return asText(); }
+    private record Token() implements Serializable {
+      private Object readResolve() {
+        return NULL;
+      }
+    }
+
+    @Override
+    public String toString() {
+      return asText();
+    }
 
     @Override
     public String asText() {

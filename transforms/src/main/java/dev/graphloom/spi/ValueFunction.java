@@ -1,8 +1,8 @@
 package dev.graphloom.spi;
 
-import java.util.List;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
+import java.util.List;
 
 /**
  * A function that a manifest can {@code call}.
@@ -31,5 +31,7 @@ public interface ValueFunction {
   Value apply(Struct arguments);
 
   /** Whether a list result is spread over the outputs even when there is only one. */
-  default boolean returnsTuple() { return false; }
+  default boolean returnsTuple() {
+    return false;
+  }
 }

@@ -1,5 +1,24 @@
 package dev.graphloom.internal.compile;
 
+import dev.graphloom.internal.diagnostic.Code;
+import dev.graphloom.internal.diagnostic.Diagnostics;
+import dev.graphloom.internal.diagnostic.Nearest;
+import dev.graphloom.internal.diagnostic.Printable;
+import dev.graphloom.internal.diagnostic.Span;
+import dev.graphloom.internal.expression.Expressions;
+import dev.graphloom.internal.manifest.Fields;
+import dev.graphloom.internal.manifest.Node;
+import dev.graphloom.internal.plan.Condition;
+import dev.graphloom.internal.plan.EdgeType;
+import dev.graphloom.internal.plan.Expectation;
+import dev.graphloom.internal.plan.Expression;
+import dev.graphloom.internal.plan.Schema;
+import dev.graphloom.internal.plan.VertexType;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What every part of a pipeline is compiled against.
  *
@@ -7,7 +26,12 @@ package dev.graphloom.internal.compile;
  *     reported again
  * @param edgesComplete the same for its edge declarations
  */
-record Context(Schema schema, boolean schemaComplete, boolean edgesComplete, Params params, Diagnostics problems) {
+record Context(
+    Schema schema,
+    boolean schemaComplete,
+    boolean edgesComplete,
+    Params params,
+    Diagnostics problems) {
   /** The named type, or null after reporting it. */
   @Nullable VertexType vertex(Node.@Nullable Scalar name) {
     if (name == null) {
@@ -15,7 +39,12 @@ record Context(Schema schema, boolean schemaComplete, boolean edgesComplete, Par
     }
     VertexType type = schema.findVertex(name.text()).orElse(null);
     if (type == null && schemaComplete) {
-      problems.unknown(Code.UNKNOWN_VERTEX, name.span(), "vertex", name.text(), schema.vertices().stream().map(VertexType::name).toList());
+      problems.unknown(
+          Code.UNKNOWN_VERTEX,
+          name.span(),
+          "vertex",
+          name.text(),
+          schema.vertices().stream().map(VertexType::name).toList());
     }
     return type;
   }
@@ -31,19 +60,38 @@ record Context(Schema schema, boolean schemaComplete, boolean edgesComplete, Par
 
   /** The declarations that a selector names, after reporting it if there are none. */
   List<EdgeType> edges(Expectation.Selector selector, Span span) {
-    List<EdgeType> found = schema.edges().stream().filter(edge -> selector.selectsEdge(edge.source(), edge.relation(), edge.target())).toList();
+    List<EdgeType> found =
+        schema.edges().stream()
+            .filter(edge -> selector.selectsEdge(edge.source(), edge.relation(), edge.target()))
+            .toList();
     if (found.isEmpty()) {
-      found = schema.edges().stream().filter(edge -> edge.relation() == null && selector.selectsEdge(edge.source(), selector.relation(), edge.target())).toList();
+      found =
+          schema.edges().stream()
+              .filter(
+                  edge ->
+                      edge.relation() == null
+                          && selector.selectsEdge(
+                              edge.source(), selector.relation(), edge.target()))
+              .toList();
     }
     if (found.isEmpty() && edgesComplete) {
-      problems.report(Code.UNKNOWN_EDGE, span, "the schema declares no " + selector.describe(), nearestRelation(selector.relation()));
+      problems.report(
+          Code.UNKNOWN_EDGE,
+          span,
+          "the schema declares no " + selector.describe(),
+          nearestRelation(selector.relation()));
     }
     return found;
   }
 
   @Nullable String nearestRelation(@Nullable String relation) {
-    List<String> relations = schema.edges().stream().map(EdgeType::relation).filter(Objects::nonNull).toList();
-    return relation == null || relations.contains(relation) ? null : Nearest.to(relation, relations).map(near -> "the closest relation is `" + near + "`").orElse(null);
+    List<String> relations =
+        schema.edges().stream().map(EdgeType::relation).filter(Objects::nonNull).toList();
+    return relation == null || relations.contains(relation)
+        ? null
+        : Nearest.to(relation, relations)
+            .map(near -> "the closest relation is `" + near + "`")
+            .orElse(null);
   }
 
   /** An edge selector, written as a relation or as a mapping; null if it names an unknown type. */
@@ -52,8 +100,15 @@ record Context(Schema schema, boolean schemaComplete, boolean edgesComplete, Par
       return new Expectation.Selector(null, null, relation.text(), null);
     }
     Fields edge = Fields.of(node, Sections.EDGE_SELECTOR, problems);
-    boolean known = Stream.of("source", "target").filter(end -> edge.has(end) && vertex(edge.scalar(end)) == null).toList().isEmpty();
-    return known ? new Expectation.Selector(null, edge.text("source"), edge.text("relation"), edge.text("target")) : null;
+    boolean known =
+        Stream.of("source", "target")
+            .filter(end -> edge.has(end) && vertex(edge.scalar(end)) == null)
+            .toList()
+            .isEmpty();
+    return known
+        ? new Expectation.Selector(
+            null, edge.text("source"), edge.text("relation"), edge.text("target"))
+        : null;
   }
 
   /** A CEL text or a filter under {@code key}; always true if the key is absent. */
@@ -74,13 +129,23 @@ record Context(Schema schema, boolean schemaComplete, boolean edgesComplete, Par
       Expression expression = Expressions.check(source.text(), condition, source.span());
       for (String name : topLevel ? List.of("parent", "key", "index") : List.<String>of()) {
         if (expression.variables().contains(name)) {
-          problems.report(Code.BAD_EXPRESSION, source.span(), "`" + name + "` has no value at the top of a record", "for a field of that name, write this." + name);
+          problems.report(
+              Code.BAD_EXPRESSION,
+              source.span(),
+              "`" + name + "` has no value at the top of a record",
+              "for a field of that name, write this." + name);
         }
       }
-      expression.members().stream().filter(member -> member.startsWith("params.")).forEach(member -> params.get(member.substring("params.".length()), source.span()));
+      expression.members().stream()
+          .filter(member -> member.startsWith("params."))
+          .forEach(member -> params.get(member.substring("params.".length()), source.span()));
       return expression;
     } catch (IllegalArgumentException e) {
-      problems.report(Code.BAD_EXPRESSION, source.span(), "this expression is not valid CEL: " + Printable.shorten(String.valueOf(e.getMessage()), 200));
+      problems.report(
+          Code.BAD_EXPRESSION,
+          source.span(),
+          "this expression is not valid CEL: "
+              + Printable.shorten(String.valueOf(e.getMessage()), 200));
       return null;
     }
   }

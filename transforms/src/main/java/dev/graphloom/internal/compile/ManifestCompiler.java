@@ -1,5 +1,29 @@
 package dev.graphloom.internal.compile;
 
+import dev.graphloom.graph.Limits;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.codec.Digests;
+import dev.graphloom.internal.codec.Json;
+import dev.graphloom.internal.diagnostic.Code;
+import dev.graphloom.internal.diagnostic.Diagnostics;
+import dev.graphloom.internal.diagnostic.Printable;
+import dev.graphloom.internal.diagnostic.UsageException;
+import dev.graphloom.internal.manifest.Fields;
+import dev.graphloom.internal.manifest.Node;
+import dev.graphloom.internal.manifest.YamlParser;
+import dev.graphloom.internal.plan.AfterLoad;
+import dev.graphloom.internal.plan.Plan;
+import dev.graphloom.internal.plan.Resource;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Compiles a manifest, or an ArcadeDB import configuration, to a {@link Plan}. */
 public final class ManifestCompiler {
   /** The newest {@code manifest_format} that this release reads. */
@@ -11,7 +35,10 @@ public final class ManifestCompiler {
   private final Purpose purpose;
 
   /** A load needs every block and every parameter; looking at a manifest does not. */
-  public enum Purpose { LOAD, INSPECT }
+  public enum Purpose {
+    LOAD,
+    INSPECT
+  }
 
   private ManifestCompiler(Map<String, String> arguments, Limits limits, Purpose purpose) {
     this.arguments = arguments;
@@ -23,13 +50,20 @@ public final class ManifestCompiler {
   public static String read(Path file, Limits limits) {
     try {
       if (Files.size(file) > limits.manifestBytes()) {
-        throw new UsageException(file + " is larger than " + Printable.count(limits.manifestBytes(), "byte") + "; raise the limit with --max-manifest-bytes");
+        throw new UsageException(
+            file
+                + " is larger than "
+                + Printable.count(limits.manifestBytes(), "byte")
+                + "; raise the limit with --max-manifest-bytes");
       }
       return Files.readString(file);
     } catch (CharacterCodingException e) {
       throw new UsageException(file + " is not UTF-8 text, as a manifest must be");
     } catch (IOException e) {
-      throw new UsageException("cannot read the manifest " + file + (Files.exists(file) ? ": " + e.getMessage() : ": no such file"));
+      throw new UsageException(
+          "cannot read the manifest "
+              + file
+              + (Files.exists(file) ? ": " + e.getMessage() : ": no such file"));
     }
   }
 
@@ -39,10 +73,15 @@ public final class ManifestCompiler {
    * @param file how messages name the manifest
    * @param arguments values for its parameters, as typed
    */
-  public static Compilation compile(String file, String text, Map<String, String> arguments, Limits limits, Purpose purpose) {
+  public static Compilation compile(
+      String file, String text, Map<String, String> arguments, Limits limits, Purpose purpose) {
     ManifestCompiler compiler = new ManifestCompiler(arguments, limits, purpose);
     Plan plan = compiler.plan(text);
-    return new Compilation(file, text.lines().toList(), compiler.problems.all(), compiler.problems.hasErrors() ? null : plan);
+    return new Compilation(
+        file,
+        text.lines().toList(),
+        compiler.problems.all(),
+        compiler.problems.hasErrors() ? null : plan);
   }
 
   private @Nullable Plan plan(String text) {
@@ -66,12 +105,22 @@ public final class ManifestCompiler {
       Stream.of(schemaKey, "ingestion_model", "bindings").forEach(root::require);
     }
     Fields ingestion = root.section("ingestion_model", Sections.INGESTION);
-    SchemaCompiler schema = new SchemaCompiler(root.section(schemaKey, Sections.SCHEMA), params, ingestion);
+    SchemaCompiler schema =
+        new SchemaCompiler(root.section(schemaKey, Sections.SCHEMA), params, ingestion);
     Context context = schema.context();
-    List<Resource> resources = new ResourceCompiler(context, ingestion).compile(root.node("bindings"));
+    List<Resource> resources =
+        new ResourceCompiler(context, ingestion).compile(root.node("bindings"));
     afterLoad.addAll(ExpectationCompiler.afterLoad(root));
-    Plan plan = new Plan(schema.name(), AddedProperties.to(context.schema(), resources), resources, new ExpectationCompiler(context).compile(root),
-        List.copyOf(afterLoad), schema.database(), params.values(), Digests.hex(String.join("\n", text.lines().toList()) + Json.toText(params.values())));
+    Plan plan =
+        new Plan(
+            schema.name(),
+            AddedProperties.to(context.schema(), resources),
+            resources,
+            new ExpectationCompiler(context).compile(root),
+            List.copyOf(afterLoad),
+            schema.database(),
+            params.values(),
+            Digests.hex(String.join("\n", text.lines().toList()) + Json.toText(params.values())));
     if (!problems.hasErrors() && !resources.isEmpty()) {
       new Lint(plan, problems).run();
     }
@@ -85,11 +134,19 @@ public final class ManifestCompiler {
       return false;
     }
     if (!(format.value().value() instanceof Value.Int version) || version.value() < 1) {
-      problems.report(Code.BAD_VALUE, format.value().span(), "`manifest_format` must be a whole number from 1");
+      problems.report(
+          Code.BAD_VALUE, format.value().span(), "`manifest_format` must be a whole number from 1");
       return false;
     }
     if (version.value() > FORMAT) {
-      problems.report(Code.NEWER_FORMAT, format.value().span(), "this is manifest format " + version.value() + ", and this graphloom reads up to format " + FORMAT, "upgrade graphloom");
+      problems.report(
+          Code.NEWER_FORMAT,
+          format.value().span(),
+          "this is manifest format "
+              + version.value()
+              + ", and this graphloom reads up to format "
+              + FORMAT,
+          "upgrade graphloom");
     }
     return version.value() > FORMAT;
   }

@@ -1,24 +1,47 @@
 package dev.graphloom.internal.compile;
 
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.convert.Conversions;
+import dev.graphloom.internal.convert.Rejection;
+import dev.graphloom.internal.convert.Storable;
+import dev.graphloom.internal.diagnostic.Code;
+import dev.graphloom.internal.diagnostic.Diagnostics;
+import dev.graphloom.internal.manifest.Fields;
+import dev.graphloom.internal.manifest.Node;
+import dev.graphloom.internal.plan.Spelling;
+import dev.graphloom.internal.plan.ValueType;
+import java.util.Map;
+
 /** Gives each declared parameter its typed value. */
 final class ParamsCompiler {
   private ParamsCompiler() {}
 
-  static Params compile(Fields root, Map<String, String> arguments, ManifestCompiler.Purpose purpose) {
+  static Params compile(
+      Fields root, Map<String, String> arguments, ManifestCompiler.Purpose purpose) {
     Diagnostics problems = root.problems();
     Struct.Builder values = Struct.builder();
     for (Node.Pair declared : root.pairs("params")) {
       String name = declared.key().text();
       Fields param = Fields.of(declared.value(), Sections.PARAM, problems);
-      ValueType type = ValueType.valueOf(param.choice("type", "STRING", "STRING", "INT", "FLOAT", "BOOL", "DATE", "DATETIME"));
+      ValueType type =
+          ValueType.valueOf(
+              param.choice("type", "STRING", "STRING", "INT", "FLOAT", "BOOL", "DATE", "DATETIME"));
       String given = arguments.containsKey(name) ? arguments.get(name) : param.text("default");
       if (given == null && purpose == ManifestCompiler.Purpose.LOAD) {
-        problems.report(Code.BAD_PARAM, declared.key().span(), "the parameter `" + name + "` has no value", "pass --param " + name + "=VALUE, or give it a `default`");
+        problems.report(
+            Code.BAD_PARAM,
+            declared.key().span(),
+            "the parameter `" + name + "` has no value",
+            "pass --param " + name + "=VALUE, or give it a `default`");
       }
       try {
         values.put(name, convert(type, given == null ? placeholder(type) : given));
       } catch (Rejection e) {
-        problems.report(Code.BAD_PARAM, declared.key().span(), "the parameter `" + name + "` is " + type + ", and " + e.reason());
+        problems.report(
+            Code.BAD_PARAM,
+            declared.key().span(),
+            "the parameter `" + name + "` is " + type + ", and " + e.reason());
         values.put(name, convert(type, placeholder(type)));
       }
     }
@@ -36,5 +59,7 @@ final class ParamsCompiler {
   }
 
   /** Stands in while a manifest is only inspected, so that its other checks still run. */
-  private static String placeholder(ValueType type) { return type.isTemporal() ? "1970-01-01" : "0"; }
+  private static String placeholder(ValueType type) {
+    return type.isTemporal() ? "1970-01-01" : "0";
+  }
 }

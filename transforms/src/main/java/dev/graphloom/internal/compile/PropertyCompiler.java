@@ -1,5 +1,33 @@
 package dev.graphloom.internal.compile;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.convert.Conversions;
+import dev.graphloom.internal.convert.Rejection;
+import dev.graphloom.internal.convert.Storable;
+import dev.graphloom.internal.convert.TimeText;
+import dev.graphloom.internal.diagnostic.Code;
+import dev.graphloom.internal.diagnostic.Diagnostics;
+import dev.graphloom.internal.diagnostic.Nearest;
+import dev.graphloom.internal.diagnostic.Span;
+import dev.graphloom.internal.manifest.Fields;
+import dev.graphloom.internal.manifest.Node;
+import dev.graphloom.internal.plan.MergeRule;
+import dev.graphloom.internal.plan.Property;
+import dev.graphloom.internal.plan.Spelling;
+import dev.graphloom.internal.plan.ValueType;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Compiles the {@code properties} of a vertex, an edge or an edge step. */
 final class PropertyCompiler {
   /** Kept for telling parallel edges apart in a store. */
@@ -11,26 +39,39 @@ final class PropertyCompiler {
   static Map<String, Property> compile(Fields owner) {
     Map<String, Property> properties = new LinkedHashMap<>();
     for (Node node : owner.items("properties")) {
-      Property property = node instanceof Node.Scalar name ? Property.plain(name.text(), name.span()) : detailed(Fields.of(node, Sections.PROPERTY, owner.problems()));
+      Property property =
+          node instanceof Node.Scalar name
+              ? Property.plain(name.text(), name.span())
+              : detailed(Fields.of(node, Sections.PROPERTY, owner.problems()));
       if (property == null) {
         continue;
       }
       checkName(property.name(), property.span(), owner.problems());
       Property earlier = properties.put(property.name(), property);
       if (earlier != null && !(node instanceof Node.Scalar && earlier.type() == ValueType.ANY)) {
-        owner.problems().report(Code.DUPLICATE_NAME, property.span(), "the property `" + property.name() + "` is declared twice");
+        owner
+            .problems()
+            .report(
+                Code.DUPLICATE_NAME,
+                property.span(),
+                "the property `" + property.name() + "` is declared twice");
       }
     }
     return properties;
   }
 
   /** Declares the names that are not declared yet, and returns them all. */
-  static List<String> declare(List<Node.Scalar> names, Map<String, Property> properties, Diagnostics problems) {
+  static List<String> declare(
+      List<Node.Scalar> names, Map<String, Property> properties, Diagnostics problems) {
     for (Node.Scalar name : names) {
       checkName(name.text(), name.span(), problems);
-      Property property = properties.computeIfAbsent(name.text(), text -> Property.plain(text, name.span()));
+      Property property =
+          properties.computeIfAbsent(name.text(), text -> Property.plain(text, name.span()));
       if (property.type() == ValueType.LIST) {
-        problems.report(Code.BAD_VALUE, name.span(), "`" + name.text() + "` is a LIST, which cannot be part of a key");
+        problems.report(
+            Code.BAD_VALUE,
+            name.span(),
+            "`" + name.text() + "` is a LIST, which cannot be part of a key");
       }
     }
     return names.stream().map(Node.Scalar::text).distinct().toList();
@@ -40,30 +81,61 @@ final class PropertyCompiler {
   static void checkName(String name, Span span, Diagnostics problems) {
     try {
       if (Storable.name(name).equals(RESERVED)) {
-        problems.report(Code.BAD_VALUE, span, "the name `" + RESERVED + "` is reserved for telling parallel edges apart");
+        problems.report(
+            Code.BAD_VALUE,
+            span,
+            "the name `" + RESERVED + "` is reserved for telling parallel edges apart");
       }
     } catch (Rejection e) {
-      problems.report(Code.BAD_VALUE, span, "a name must have 1 to 16,383 whole characters, and no NUL");
+      problems.report(
+          Code.BAD_VALUE, span, "a name must have 1 to 16,383 whole characters, and no NUL");
     }
   }
 
-  static void reportUnknown(String owner, Collection<Property> properties, Node.Scalar name, Diagnostics problems) {
-    problems.report(Code.UNKNOWN_PROPERTY, name.span(), "`" + owner + "` has no property `" + name.text() + "`",
-        Nearest.to(name.text(), properties.stream().map(Property::name).toList()).map(near -> "the closest property is `" + near + "`").orElse(null));
+  static void reportUnknown(
+      String owner, Collection<Property> properties, Node.Scalar name, Diagnostics problems) {
+    problems.report(
+        Code.UNKNOWN_PROPERTY,
+        name.span(),
+        "`" + owner + "` has no property `" + name.text() + "`",
+        Nearest.to(name.text(), properties.stream().map(Property::name).toList())
+            .map(near -> "the closest property is `" + near + "`")
+            .orElse(null));
   }
 
   /** The spelling keys that properties and resources share. */
   static Spelling spelling(Fields fields) {
-    String pattern = checked(fields, "date_pattern", TimeText::checkPattern, "is not a date pattern", "use Java's letters, as in dd/MM/yyyy HH:mm, or epoch_seconds or epoch_millis");
-    String zone = checked(fields, "zone", text -> requireNonNull(ZoneId.of(text)), "is not a time zone", "write a name such as Europe/Berlin, or an offset such as +02:00");
+    String pattern =
+        checked(
+            fields,
+            "date_pattern",
+            TimeText::checkPattern,
+            "is not a date pattern",
+            "use Java's letters, as in dd/MM/yyyy HH:mm, or epoch_seconds or epoch_millis");
+    String zone =
+        checked(
+            fields,
+            "zone",
+            text -> requireNonNull(ZoneId.of(text)),
+            "is not a time zone",
+            "write a name such as Europe/Berlin, or an offset such as +02:00");
     String mark = fields.has("decimal_mark") ? fields.choice("decimal_mark", ".", ".", ",") : null;
     // Unquoted, YAML reads NULL and null as no value at all; here they are the texts meant.
-    List<String> nulls = fields.items("null_values").stream()
-        .flatMap(item -> Stream.ofNullable(item instanceof Node.Scalar text ? text : fields.scalarOf(item, "null_values"))).map(Node.Scalar::text).toList();
+    List<String> nulls =
+        fields.items("null_values").stream()
+            .flatMap(
+                item ->
+                    Stream.ofNullable(
+                        item instanceof Node.Scalar text
+                            ? text
+                            : fields.scalarOf(item, "null_values")))
+            .map(Node.Scalar::text)
+            .toList();
     return new Spelling(pattern, zone, mark, nulls);
   }
 
-  private static @Nullable String checked(Fields fields, String key, Consumer<String> check, String problem, String help) {
+  private static @Nullable String checked(
+      Fields fields, String key, Consumer<String> check, String problem, String help) {
     String text = fields.text(key);
     try {
       Optional.ofNullable(text).ifPresent(check);
@@ -82,24 +154,58 @@ final class PropertyCompiler {
     if (type == ValueType.LIST) {
       fields.require("item_type");
     }
-    if (itemType == ValueType.LIST || (itemType != ValueType.ANY && (type != ValueType.LIST && (type != ValueType.ANY || !fields.has("type"))))) {
-      fields.problems().report(Code.BAD_VALUE, fields.span("item_type"), "`item_type` is the scalar type of the items of a LIST");
+    if (itemType == ValueType.LIST
+        || (itemType != ValueType.ANY
+            && (type != ValueType.LIST && (type != ValueType.ANY || !fields.has("type"))))) {
+      fields
+          .problems()
+          .report(
+              Code.BAD_VALUE,
+              fields.span("item_type"),
+              "`item_type` is the scalar type of the items of a LIST");
     }
     Spelling spelling = spelling(fields);
     ValueType scalar = type == ValueType.LIST ? itemType : type;
-    if (!fields.has("type") && (spelling.datePattern() != null || spelling.zone() != null || spelling.decimalMark() != null)) {
+    if (!fields.has("type")
+        && (spelling.datePattern() != null
+            || spelling.zone() != null
+            || spelling.decimalMark() != null)) {
       fields.require("type");
     }
     MergeRule merge = fields.has("merge") ? fields.choice("merge", MergeRule.LAST) : null;
     if (merge == MergeRule.SUM && type != ValueType.ANY && !type.isNumeric()) {
-      fields.problems().report(Code.BAD_VALUE, fields.span("merge"), "only numbers can be summed, and this property is " + type);
+      fields
+          .problems()
+          .report(
+              Code.BAD_VALUE,
+              fields.span("merge"),
+              "only numbers can be summed, and this property is " + type);
     }
     Value fallback = fields.value("default");
     try {
-      fallback = Storable.of(type == ValueType.LIST ? Conversions.toList(scalar, fallback, spelling) : Conversions.to(scalar, fallback, spelling), rounded -> {});
+      fallback =
+          Storable.of(
+              type == ValueType.LIST
+                  ? Conversions.toList(scalar, fallback, spelling)
+                  : Conversions.to(scalar, fallback, spelling),
+              rounded -> {});
     } catch (Rejection e) {
-      fields.problems().report(Code.BAD_VALUE, fields.span("default"), "the default does not fit: " + e.reason());
+      fields
+          .problems()
+          .report(
+              Code.BAD_VALUE, fields.span("default"), "the default does not fit: " + e.reason());
     }
-    return name == null ? null : new Property(name.text(), type, itemType, spelling, fields.flag("required", false), fallback, fields.flag("stored", true), merge, name.span());
+    return name == null
+        ? null
+        : new Property(
+            name.text(),
+            type,
+            itemType,
+            spelling,
+            fields.flag("required", false),
+            fallback,
+            fields.flag("stored", true),
+            merge,
+            name.span());
   }
 }

@@ -1,26 +1,44 @@
 package dev.graphloom.internal.compile;
 
+import dev.graphloom.internal.plan.EdgeType;
+import dev.graphloom.internal.plan.Schema;
+import dev.graphloom.internal.plan.Step;
+import dev.graphloom.internal.plan.Steps;
+import java.util.List;
+import java.util.stream.Stream;
+
 /** What a pipeline can make, judged without data. */
 final class Reach {
   private Reach() {}
 
   /** Whether a vertex of the type can arise at this level or below. */
-  static boolean makes(Steps steps, int type) { return steps.levels().anyMatch(level -> makesHere(level, type)); }
+  static boolean makes(Steps steps, int type) {
+    return steps.levels().anyMatch(level -> makesHere(level, type));
+  }
 
   static boolean makesHere(Steps level, int type) {
-    return !level.routes().isEmpty() || level.vertices().stream().anyMatch(step -> step.type() == type);
+    return !level.routes().isEmpty()
+        || level.vertices().stream().anyMatch(step -> step.type() == type);
   }
 
   /** The roles in which this level places vertices. */
   static List<String> roles(Steps level) {
-    return Stream.concat(level.routes().stream().map(Step.Route::role), level.vertices().stream().flatMap(step -> Stream.ofNullable(step.role()))).toList();
+    return Stream.concat(
+            level.routes().stream().map(Step.Route::role),
+            level.vertices().stream().flatMap(step -> Stream.ofNullable(step.role())))
+        .toList();
   }
 
-  static boolean mayBe(Step.End end, int type) { return end.candidates().stream().anyMatch(candidate -> candidate.type() == type); }
+  static boolean mayBe(Step.End end, int type) {
+    return end.candidates().stream().anyMatch(candidate -> candidate.type() == type);
+  }
 
   /** Whether an edge of this step can have the given relation, or any at all if it is null. */
   static boolean mayName(Step.Relation relation, EdgeType declared) {
-    return declared.relation() == null || relation.field() != null || relation.fromKey() || declared.relation().equals(relation.name());
+    return declared.relation() == null
+        || relation.field() != null
+        || relation.fromKey()
+        || declared.relation().equals(relation.name());
   }
 
   /** Whether the step can write edges that this declaration admits. */
@@ -28,9 +46,13 @@ final class Reach {
     int source = schema.vertex(declared.source()).index();
     int target = schema.vertex(declared.target()).index();
     if (step instanceof Step.Pair pair) {
-      return (pair.source().type() < 0 || pair.source().type() == source) && (pair.target().type() < 0 || pair.target().type() == target) && mayName(pair.relation(), declared);
+      return (pair.source().type() < 0 || pair.source().type() == source)
+          && (pair.target().type() < 0 || pair.target().type() == target)
+          && mayName(pair.relation(), declared);
     }
-    return step instanceof Step.Connect connect && mayBe(connect.source(), source) && mayBe(connect.target(), target)
+    return step instanceof Step.Connect connect
+        && mayBe(connect.source(), source)
+        && mayBe(connect.target(), target)
         && (connect.relation().name() == null || mayName(connect.relation(), declared));
   }
 }

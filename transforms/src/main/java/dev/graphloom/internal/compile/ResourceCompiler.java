@@ -1,8 +1,32 @@
 package dev.graphloom.internal.compile;
 
+import dev.graphloom.internal.diagnostic.Code;
+import dev.graphloom.internal.diagnostic.Nearest;
+import dev.graphloom.internal.manifest.Fields;
+import dev.graphloom.internal.manifest.Node;
+import dev.graphloom.internal.plan.Condition;
+import dev.graphloom.internal.plan.Connector;
+import dev.graphloom.internal.plan.EdgeType;
+import dev.graphloom.internal.plan.Expectation;
+import dev.graphloom.internal.plan.FieldUse;
+import dev.graphloom.internal.plan.Resource;
+import dev.graphloom.internal.plan.Schema;
+import dev.graphloom.internal.plan.Step;
+import dev.graphloom.internal.plan.Steps;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
 /** Compiles the resources of {@code ingestion_model}, and binds them to their connectors. */
 final class ResourceCompiler {
-  private static final Set<String> CASTS = Set.of("int", "float", "str", "bool", "list", "dict", "tuple", "set", "bytes");
+  private static final Set<String> CASTS =
+      Set.of("int", "float", "str", "bool", "list", "dict", "tuple", "set", "bytes");
 
   private final Context context;
   private final Fields ingestion;
@@ -11,7 +35,11 @@ final class ResourceCompiler {
   ResourceCompiler(Context context, Fields ingestion) {
     this.context = context;
     this.ingestion = ingestion;
-    this.steps = new StepCompiler(context, new CallCompiler(context, ingestion), ingestion.choice("endpoints_on_ambiguous", Step.Ambiguity.ALL));
+    this.steps =
+        new StepCompiler(
+            context,
+            new CallCompiler(context, ingestion),
+            ingestion.choice("endpoints_on_ambiguous", Step.Ambiguity.ALL));
   }
 
   List<Resource> compile(@Nullable Node bindings) {
@@ -21,22 +49,37 @@ final class ResourceCompiler {
       String name = resource.text(resource.require("name"));
       allNamed &= name != null;
       if (name != null && declared.putIfAbsent(name, resource) != null) {
-        context.problems().report(Code.DUPLICATE_NAME, resource.span("name"), "two resources are named `" + name + "`");
+        context
+            .problems()
+            .report(
+                Code.DUPLICATE_NAME,
+                resource.span("name"),
+                "two resources are named `" + name + "`");
       }
     }
     long errorsBefore = context.problems().errorCount();
     boolean binds = bindings != null && allNamed;
-    Map<String, List<Connector>> connectors = bindings != null && binds
-        ? BindingsCompiler.compile(bindings, List.copyOf(declared.keySet()), context.params(), context.problems()) : Map.of();
+    Map<String, List<Connector>> connectors =
+        bindings != null && binds
+            ? BindingsCompiler.compile(
+                bindings, List.copyOf(declared.keySet()), context.params(), context.problems())
+            : Map.of();
     boolean bindingsSound = binds && context.problems().errorCount() == errorsBefore;
     List<Resource> resources = new ArrayList<>();
-    declared.forEach((name, resource) -> {
-      List<Connector> bound = connectors.getOrDefault(name, List.of());
-      if (bindingsSound && bound.isEmpty()) {
-        context.problems().report(Code.UNBOUND_RESOURCE, resource.span("name"), "no connector feeds the resource `" + name + "`", "add a connector with `resource_name: " + name + "` under `bindings`");
-      }
-      resources.add(resource(resources.size(), name, resource, bound));
-    });
+    declared.forEach(
+        (name, resource) -> {
+          List<Connector> bound = connectors.getOrDefault(name, List.of());
+          if (bindingsSound && bound.isEmpty()) {
+            context
+                .problems()
+                .report(
+                    Code.UNBOUND_RESOURCE,
+                    resource.span("name"),
+                    "no connector feeds the resource `" + name + "`",
+                    "add a connector with `resource_name: " + name + "` under `bindings`");
+          }
+          resources.add(resource(resources.size(), name, resource, bound));
+        });
     return List.copyOf(resources);
   }
 
@@ -44,29 +87,55 @@ final class ResourceCompiler {
     if (!resource.items("extra_weights").isEmpty()) {
       resource.refuse("extra_weights", "reading edge weights back from the store");
     }
-    Steps pipeline = ImplicitVertices.addTo(steps.compile(resource, "", List.of()), context.schema());
+    Steps pipeline =
+        ImplicitVertices.addTo(steps.compile(resource, "", List.of()), context.schema());
     Condition where = context.condition(resource, "where", true);
     Map<String, String> casts = casts(resource);
     List<Integer> inferred = inferred(resource, pipeline);
     Set<String> fields = new TreeSet<>(casts.keySet());
     fields.addAll(where.fields());
     fields.addAll(FieldUse.everyName(pipeline, inferred, context.schema()));
-    return new Resource(index, name, pipeline, inferred, where, resource.count("max_rows", Long.MAX_VALUE), resource.flag("drop_trivial_input_fields", false), casts,
-        resource.flag("fail_fast", false), resource.flag("tolerate_transform_errors", true), PropertyCompiler.spelling(resource), encoding(resource),
-        connectors, List.copyOf(fields), resource.span("name"));
+    return new Resource(
+        index,
+        name,
+        pipeline,
+        inferred,
+        where,
+        resource.count("max_rows", Long.MAX_VALUE),
+        resource.flag("drop_trivial_input_fields", false),
+        casts,
+        resource.flag("fail_fast", false),
+        resource.flag("tolerate_transform_errors", true),
+        PropertyCompiler.spelling(resource),
+        encoding(resource),
+        connectors,
+        List.copyOf(fields),
+        resource.span("name"));
   }
 
   private Map<String, String> casts(Fields resource) {
     Map<String, String> casts = new LinkedHashMap<>();
-    resource.textMap("types").forEach((field, written) -> {
-      String type = written.replaceFirst("^builtins\\.", "");
-      if (CASTS.contains(type)) {
-        casts.put(field, type);
-      } else {
-        context.problems().report(Code.IGNORED, resource.keySpan("types"), "`" + written + "` is not a type that `types` knows, so `" + field + "` stays as it is",
-            "the closest type is `" + Nearest.to(type, CASTS).orElseThrow() + "`");
-      }
-    });
+    resource
+        .textMap("types")
+        .forEach(
+            (field, written) -> {
+              String type = written.replaceFirst("^builtins\\.", "");
+              if (CASTS.contains(type)) {
+                casts.put(field, type);
+              } else {
+                context
+                    .problems()
+                    .report(
+                        Code.IGNORED,
+                        resource.keySpan("types"),
+                        "`"
+                            + written
+                            + "` is not a type that `types` knows, so `"
+                            + field
+                            + "` stays as it is",
+                        "the closest type is `" + Nearest.to(type, CASTS).orElseThrow() + "`");
+              }
+            });
     return Collections.unmodifiableMap(casts);
   }
 
@@ -75,7 +144,14 @@ final class ResourceCompiler {
     try {
       return Charset.forName(name.replace("latin-1", "latin1")).name();
     } catch (IllegalArgumentException e) {
-      context.problems().unknown(Code.BAD_VALUE, resource.span("encoding"), "encoding", name, Charset.availableCharsets().keySet());
+      context
+          .problems()
+          .unknown(
+              Code.BAD_VALUE,
+              resource.span("encoding"),
+              "encoding",
+              name,
+              Charset.availableCharsets().keySet());
       return "UTF-8";
     }
   }
@@ -90,17 +166,28 @@ final class ResourceCompiler {
       return List.of();
     }
     Schema schema = context.schema();
-    return schema.edges().stream().filter(edge -> edge.chain() == null && !except.contains(edge)).filter(edge -> {
-      int source = schema.vertex(edge.source()).index();
-      int target = schema.vertex(edge.target()).index();
-      boolean allowed = only.isEmpty() ? pipeline.levels().noneMatch(level -> hasStep(level, source, target)) : only.contains(edge);
-      return allowed && Reach.makes(pipeline, source) && Reach.makes(pipeline, target);
-    }).map(EdgeType::index).toList();
+    return schema.edges().stream()
+        .filter(edge -> edge.chain() == null && !except.contains(edge))
+        .filter(
+            edge -> {
+              int source = schema.vertex(edge.source()).index();
+              int target = schema.vertex(edge.target()).index();
+              boolean allowed =
+                  only.isEmpty()
+                      ? pipeline.levels().noneMatch(level -> hasStep(level, source, target))
+                      : only.contains(edge);
+              return allowed && Reach.makes(pipeline, source) && Reach.makes(pipeline, target);
+            })
+        .map(EdgeType::index)
+        .toList();
   }
 
   private static boolean hasStep(Steps level, int source, int target) {
-    return level.pairs().stream().anyMatch(step -> step.source().type() == source && step.target().type() == target)
-        || level.connects().stream().anyMatch(step -> Reach.mayBe(step.source(), source) && Reach.mayBe(step.target(), target));
+    return level.pairs().stream()
+            .anyMatch(step -> step.source().type() == source && step.target().type() == target)
+        || level.connects().stream()
+            .anyMatch(
+                step -> Reach.mayBe(step.source(), source) && Reach.mayBe(step.target(), target));
   }
 
   private List<EdgeType> selected(Fields resource, String key) {

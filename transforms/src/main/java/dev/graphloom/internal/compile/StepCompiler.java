@@ -1,11 +1,52 @@
 package dev.graphloom.internal.compile;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.graphloom.internal.diagnostic.Code;
+import dev.graphloom.internal.diagnostic.Diagnostics;
+import dev.graphloom.internal.manifest.Fields;
+import dev.graphloom.internal.manifest.Node;
+import dev.graphloom.internal.manifest.Section;
+import dev.graphloom.internal.plan.Condition;
+import dev.graphloom.internal.plan.Expression;
+import dev.graphloom.internal.plan.Step;
+import dev.graphloom.internal.plan.Steps;
+import dev.graphloom.internal.plan.VertexType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Recognizes each spelling of a step, and sorts a pipeline's steps into the order they run in. */
 final class StepCompiler {
-  private static final List<String> WRAPPERS = List.of("let", "connect", "vertex_router", "edge", "create_edge", "descend", "transform");
-  private static final List<String> OPENERS = Stream.concat(WRAPPERS.stream(), Stream.of("vertex", "key", "keys", "any_key", "rename", "call")).toList();
-  private static final Map<String, Section> KINDS = Map.of("vertex", Sections.VERTEX_STEP, "descend", Sections.DESCEND, "transform", Sections.TRANSFORM,
-      "edge", Sections.EDGE_STEP, "create_edge", Sections.EDGE_STEP, "vertex_router", Sections.ROUTER, "connect", Sections.CONNECT, "let", Sections.STEP);
+  private static final List<String> WRAPPERS =
+      List.of("let", "connect", "vertex_router", "edge", "create_edge", "descend", "transform");
+  private static final List<String> OPENERS =
+      Stream.concat(
+              WRAPPERS.stream(), Stream.of("vertex", "key", "keys", "any_key", "rename", "call"))
+          .toList();
+  private static final Map<String, Section> KINDS =
+      Map.of(
+          "vertex",
+          Sections.VERTEX_STEP,
+          "descend",
+          Sections.DESCEND,
+          "transform",
+          Sections.TRANSFORM,
+          "edge",
+          Sections.EDGE_STEP,
+          "create_edge",
+          Sections.EDGE_STEP,
+          "vertex_router",
+          Sections.ROUTER,
+          "connect",
+          Sections.CONNECT,
+          "let",
+          Sections.STEP);
 
   private final Context context;
   private final CallCompiler calls;
@@ -31,7 +72,8 @@ final class StepCompiler {
   Steps compile(Fields owner, String path, List<String> rolesAbove) {
     boolean topLevel = path.isEmpty();
     List<Node> nodes = owner.items(owner.require(owner.oneOf("pipeline", "apply")));
-    List<Written> written = nodes.stream().flatMap(node -> Stream.ofNullable(recognize(node))).toList();
+    List<Written> written =
+        nodes.stream().flatMap(node -> Stream.ofNullable(recognize(node))).toList();
     List<String> roles = written.stream().flatMap(step -> Stream.ofNullable(role(step))).toList();
     List<String> rolesInSight = Stream.concat(rolesAbove.stream(), roles.stream()).toList();
     List<Step> steps = new ArrayList<>();
@@ -50,14 +92,24 @@ final class StepCompiler {
       } else if (kind.equals(Sections.CONNECT)) {
         connects.compile(step, when, rolesInSight).ifPresent(steps::add);
       } else {
-        (kind.equals(Sections.ROUTER) ? vertices.router(step, when) : vertices.vertex(step, when)).ifPresent(steps::add);
+        (kind.equals(Sections.ROUTER) ? vertices.router(step, when) : vertices.vertex(step, when))
+            .ifPresent(steps::add);
       }
     }
-    return new Steps(path, only(steps, Step.Let.class), only(steps, Step.Descend.class), only(steps, Step.Transform.class), only(steps, Step.Route.class),
-        only(steps, Step.MakeVertex.class), only(steps, Step.Pair.class), only(steps, Step.Connect.class));
+    return new Steps(
+        path,
+        only(steps, Step.Let.class),
+        only(steps, Step.Descend.class),
+        only(steps, Step.Transform.class),
+        only(steps, Step.Route.class),
+        only(steps, Step.MakeVertex.class),
+        only(steps, Step.Pair.class),
+        only(steps, Step.Connect.class));
   }
 
-  private static <S extends Step> List<S> only(List<Step> steps, Class<S> kind) { return steps.stream().filter(kind::isInstance).map(kind::cast).toList(); }
+  private static <S extends Step> List<S> only(List<Step> steps, Class<S> kind) {
+    return steps.stream().filter(kind::isInstance).map(kind::cast).toList();
+  }
 
   private static @Nullable String role(Written step) {
     if (step.kind().equals(Sections.ROUTER)) {
@@ -67,14 +119,19 @@ final class StepCompiler {
   }
 
   private List<String> nextIdentity(List<Written> written, int position) {
-    return Stream.concat(written.stream().skip(position), written.stream()).filter(step -> step.kind().equals(Sections.VERTEX_STEP)).findFirst()
-        .flatMap(step -> context.schema().findVertex(step.fields().text("vertex", ""))).map(VertexType::identity).orElse(List.of());
+    return Stream.concat(written.stream().skip(position), written.stream())
+        .filter(step -> step.kind().equals(Sections.VERTEX_STEP))
+        .findFirst()
+        .flatMap(step -> context.schema().findVertex(step.fields().text("vertex", "")))
+        .map(VertexType::identity)
+        .orElse(List.of());
   }
 
   private @Nullable Written recognize(Node node) {
     Diagnostics problems = context.problems();
     if (!(node instanceof Node.Mapping step) || step.pairs().isEmpty()) {
-      problems.report(Code.WRONG_SHAPE, node.span(), "a step must be a mapping, such as `vertex: Person`");
+      problems.report(
+          Code.WRONG_SHAPE, node.span(), "a step must be a mapping, such as `vertex: Person`");
       return null;
     }
     for (String wrapper : WRAPPERS) {
@@ -91,7 +148,12 @@ final class StepCompiler {
     }
     Section section = KINDS.get(kind);
     if (section == null || section.equals(Sections.STEP) || section.equals(Sections.CONNECT)) {
-      problems.unknown(Code.BAD_VALUE, requireNonNull(step.find("type")).value().span(), "type of step", kind, List.of("vertex", "descend", "transform", "edge", "vertex_router"));
+      problems.unknown(
+          Code.BAD_VALUE,
+          requireNonNull(step.find("type")).value().span(),
+          "type of step",
+          kind,
+          List.of("vertex", "descend", "transform", "edge", "vertex_router"));
       return null;
     }
     return new Written(section, Fields.of(step, section, problems));
@@ -108,7 +170,9 @@ final class StepCompiler {
     Node options = inner.value();
     if (when != null && options instanceof Node.Mapping mapping) {
       if (mapping.find("when") != null) {
-        context.problems().report(Code.DUPLICATE_KEY, when.key().span(), "this step has `when` twice");
+        context
+            .problems()
+            .report(Code.DUPLICATE_KEY, when.key().span(), "this step has `when` twice");
       }
       options = mapping.over(new Node.Mapping(List.of(when), step.span()));
     }
@@ -120,7 +184,8 @@ final class StepCompiler {
     if (type != null) {
       return type.value().value().asText();
     }
-    Predicate<String> hasAny = keys -> Arrays.stream(keys.split(" ", -1)).anyMatch(key -> step.find(key) != null);
+    Predicate<String> hasAny =
+        keys -> Arrays.stream(keys.split(" ", -1)).anyMatch(key -> step.find(key) != null);
     if (hasAny.test("vertex")) {
       return "vertex";
     }
@@ -133,7 +198,10 @@ final class StepCompiler {
     if (hasAny.test("key keys any_key pipeline apply")) {
       return "descend";
     }
-    return hasAny.test("links source to target source_role target_role source_type_field target_type_field") ? "edge" : null;
+    return hasAny.test(
+            "links source to target source_role target_role source_type_field target_type_field")
+        ? "edge"
+        : null;
   }
 
   private List<Step.Let> lets(Fields step, Condition when, boolean topLevel) {
@@ -175,8 +243,11 @@ final class StepCompiler {
     }
     if (key.equals("extract")) {
       Map<String, Integer> groups = com.google.re2j.Pattern.compile(text).namedGroups();
-      return new Step.Cut.Matches(text, groups.keySet().stream().sorted(Comparator.comparing(groups::get)).toList());
+      return new Step.Cut.Matches(
+          text, groups.keySet().stream().sorted(Comparator.comparing(groups::get)).toList());
     }
-    return key.equals("split") ? new Step.Cut.At(text, keepSpaces) : new Step.Cut.AtPattern(text, keepSpaces);
+    return key.equals("split")
+        ? new Step.Cut.At(text, keepSpaces)
+        : new Step.Cut.AtPattern(text, keepSpaces);
   }
 }

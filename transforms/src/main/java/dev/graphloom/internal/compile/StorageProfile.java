@@ -1,5 +1,21 @@
 package dev.graphloom.internal.compile;
 
+import dev.graphloom.internal.diagnostic.Code;
+import dev.graphloom.internal.manifest.Fields;
+import dev.graphloom.internal.manifest.Node;
+import dev.graphloom.internal.plan.EdgeType;
+import dev.graphloom.internal.plan.Index;
+import dev.graphloom.internal.plan.Property;
+import dev.graphloom.internal.plan.VertexType;
+import dev.graphloom.internal.tally.Subject;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** The {@code db_profile} block: names and indexes in the store. */
 final class StorageProfile {
   private static final Set<String> ARANGO_ENDS = Set.of("_from", "_to");
@@ -17,19 +33,30 @@ final class StorageProfile {
     return name == null ? null : params.fill(name, text -> text);
   }
 
-  String label(String type) { return profile.textMap("vertex_storage_names").getOrDefault(type, type); }
+  String label(String type) {
+    return profile.textMap("vertex_storage_names").getOrDefault(type, type);
+  }
 
   @Nullable String storedName(Subject edge) {
-    return specs(edge).flatMap(spec -> Stream.ofNullable(spec.text("relation_name"))).findFirst().orElse(null);
+    return specs(edge)
+        .flatMap(spec -> Stream.ofNullable(spec.text("relation_name")))
+        .findFirst()
+        .orElse(null);
   }
 
   List<Index> indexes(String type, Collection<Property> properties) {
     List<Index> indexes = new ArrayList<>();
     for (Node.Pair entry : profile.pairs("vertex_indexes")) {
-      for (Node node : entry.key().text().equals(type) ? Fields.itemsOf(entry.value()) : List.<Node>of()) {
+      for (Node node :
+          entry.key().text().equals(type) ? Fields.itemsOf(entry.value()) : List.<Node>of()) {
         Fields index = Fields.of(node, Sections.INDEX, profile.problems());
-        index.scalars("fields").stream().filter(field -> properties.stream().noneMatch(property -> property.name().equals(field.text())))
-            .forEach(field -> PropertyCompiler.reportUnknown(type, properties, field, profile.problems()));
+        index.scalars("fields").stream()
+            .filter(
+                field ->
+                    properties.stream().noneMatch(property -> property.name().equals(field.text())))
+            .forEach(
+                field ->
+                    PropertyCompiler.reportUnknown(type, properties, field, profile.problems()));
         indexes.add(index(index));
       }
     }
@@ -38,40 +65,67 @@ final class StorageProfile {
 
   /** An unnamed edge has none: its relationship types are not known beforehand. */
   List<Index> indexes(Subject edge) {
-    List<Index> indexes = specs(edge).flatMap(spec -> spec.sections("indexes", Sections.INDEX).stream()).map(StorageProfile::index).toList();
-    return indexes.stream().filter(index -> edge.relation() != null && !index.fields().isEmpty()).toList();
+    List<Index> indexes =
+        specs(edge)
+            .flatMap(spec -> spec.sections("indexes", Sections.INDEX).stream())
+            .map(StorageProfile::index)
+            .toList();
+    return indexes.stream()
+        .filter(index -> edge.relation() != null && !index.fields().isEmpty())
+        .toList();
   }
 
   /** Reports the types and edges that it names and the schema lacks. */
   void checkNames(Context context) {
     for (Node.Pair label : profile.pairs("vertex_storage_names")) {
       context.vertex(label.key());
-      PropertyCompiler.checkName(label(label.key().text()), label.value().span(), profile.problems());
+      PropertyCompiler.checkName(
+          label(label.key().text()), label.value().span(), profile.problems());
     }
     profile.pairs("vertex_indexes").forEach(entry -> context.vertex(entry.key()));
     for (Fields spec : edgeSpecs) {
       VertexType source = context.vertex(spec.scalar(spec.require("source")));
       VertexType target = context.vertex(spec.scalar(spec.require("target")));
-      PropertyCompiler.checkName(spec.text("relation_name", "unset"), spec.span("relation_name"), profile.problems());
+      PropertyCompiler.checkName(
+          spec.text("relation_name", "unset"), spec.span("relation_name"), profile.problems());
       if (source != null && target != null && context.edgesComplete()) {
-        EdgeType declared = context.schema().admitting(source.name(), spec.text("relation"), target.name());
+        EdgeType declared =
+            context.schema().admitting(source.name(), spec.text("relation"), target.name());
         if (declared == null || !Objects.equals(declared.relation(), spec.text("relation"))) {
-          profile.problems().report(Code.UNKNOWN_EDGE, spec.span(), "the schema declares no edge " + Subject.edge(source.name(), spec.text("relation"), target.name()),
-              context.nearestRelation(spec.text("relation")));
+          profile
+              .problems()
+              .report(
+                  Code.UNKNOWN_EDGE,
+                  spec.span(),
+                  "the schema declares no edge "
+                      + Subject.edge(source.name(), spec.text("relation"), target.name()),
+                  context.nearestRelation(spec.text("relation")));
         }
       }
     }
   }
 
   private Stream<Fields> specs(Subject edge) {
-    return edgeSpecs.stream().filter(spec -> edge.equals(Subject.edge(spec.text("source", ""), spec.text("relation"), spec.text("target", ""))));
+    return edgeSpecs.stream()
+        .filter(
+            spec ->
+                edge.equals(
+                    Subject.edge(
+                        spec.text("source", ""), spec.text("relation"), spec.text("target", ""))));
   }
 
   private static Index index(Fields index) {
     List<String> written = index.texts(index.require("fields"));
     List<String> fields = written.stream().filter(field -> !ARANGO_ENDS.contains(field)).toList();
-    boolean fullText = index.choice("type", "persistent", "persistent", "hash", "skiplist", "fulltext").equals("fulltext");
+    boolean fullText =
+        index
+            .choice("type", "persistent", "persistent", "hash", "skiplist", "fulltext")
+            .equals("fulltext");
     // Neo4j cannot include an edge's ends in a constraint, and one without them would be stricter.
-    return new Index(fields, index.flag("unique", false) && fields.size() == written.size(), fullText, index.text("name"));
+    return new Index(
+        fields,
+        index.flag("unique", false) && fields.size() == written.size(),
+        fullText,
+        index.text("name"));
   }
 }

@@ -1,5 +1,20 @@
 package dev.graphloom.internal.compile;
 
+import dev.graphloom.internal.diagnostic.Code;
+import dev.graphloom.internal.diagnostic.Nearest;
+import dev.graphloom.internal.manifest.Fields;
+import dev.graphloom.internal.manifest.Node;
+import dev.graphloom.internal.plan.Condition;
+import dev.graphloom.internal.plan.Property;
+import dev.graphloom.internal.plan.Step;
+import dev.graphloom.internal.plan.VertexType;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** Compiles vertex steps and vertex routers. */
 record VertexStepCompiler(Context context) {
   Optional<Step> vertex(Fields step, Condition when) {
@@ -11,32 +26,70 @@ record VertexStepCompiler(Context context) {
     }
     step.pairs(from).forEach(mapped -> context.hasProperty(type, mapped.key()));
     if (extraction.otherFields() == null) {
-      step.scalars("keep_fields").stream().filter(kept -> type.property(kept.text()) == null && !extraction.from().containsValue(kept.text())).forEach(kept ->
-          context.problems().report(Code.IGNORED, kept.span(), "`" + type.name() + "` has no property `" + kept.text() + "` to keep",
-              Nearest.to(kept.text(), type.properties().stream().map(Property::name).toList()).map(near -> "the closest property is `" + near + "`").orElse(null)));
+      step.scalars("keep_fields").stream()
+          .filter(
+              kept ->
+                  type.property(kept.text()) == null
+                      && !extraction.from().containsValue(kept.text()))
+          .forEach(
+              kept ->
+                  context
+                      .problems()
+                      .report(
+                          Code.IGNORED,
+                          kept.span(),
+                          "`" + type.name() + "` has no property `" + kept.text() + "` to keep",
+                          Nearest.to(
+                                  kept.text(),
+                                  type.properties().stream().map(Property::name).toList())
+                              .map(near -> "the closest property is `" + near + "`")
+                              .orElse(null)));
     }
-    return Optional.of(new Step.MakeVertex(type.index(), extraction, step.text("role"), step.flag("lookup_only", false), when, step.span()));
+    return Optional.of(
+        new Step.MakeVertex(
+            type.index(),
+            extraction,
+            step.text("role"),
+            step.flag("lookup_only", false),
+            when,
+            step.span()));
   }
 
   Optional<Step> router(Fields step, Condition when) {
     String typeField = step.text(step.require("type_field"));
-    step.pairs("type_map").forEach(entry -> context.vertex(step.scalarOf(entry.value(), "type_map")));
+    step.pairs("type_map")
+        .forEach(entry -> context.vertex(step.scalarOf(entry.value(), "type_map")));
     Map<String, Step.Extraction> byType = new LinkedHashMap<>();
     for (Node.Pair entry : step.pairs("vertex_from_map")) {
       VertexType type = context.vertex(entry.key());
       if (type != null) {
-        step.pairsOf(entry.value(), "vertex_from_map").forEach(mapped -> context.hasProperty(type, mapped.key()));
+        step.pairsOf(entry.value(), "vertex_from_map")
+            .forEach(mapped -> context.hasProperty(type, mapped.key()));
         byType.put(type.name(), extraction(step, step.textMapOf(entry.value(), "vertex_from_map")));
       }
     }
     Step.Extraction usual = extraction(step, step.textMap(step.oneOf("from", "from_doc")));
-    return Optional.ofNullable(typeField).map(field ->
-        new Step.Route(field, step.textMap("type_map"), step.text("role", field), usual, Collections.unmodifiableMap(byType), when, step.span()));
+    return Optional.ofNullable(typeField)
+        .map(
+            field ->
+                new Step.Route(
+                    field,
+                    step.textMap("type_map"),
+                    step.text("role", field),
+                    usual,
+                    Collections.unmodifiableMap(byType),
+                    when,
+                    step.span()));
   }
 
   private static Step.Extraction extraction(Fields step, Map<String, String> from) {
-    boolean mappedOnly = step.choice("extraction_scope", "full", "full", "mapped_only").equals("mapped_only");
-    return new Step.Extraction(from, step.has("keep_fields") ? step.texts("keep_fields") : null, mappedOnly, otherFields(step));
+    boolean mappedOnly =
+        step.choice("extraction_scope", "full", "full", "mapped_only").equals("mapped_only");
+    return new Step.Extraction(
+        from,
+        step.has("keep_fields") ? step.texts("keep_fields") : null,
+        mappedOnly,
+        otherFields(step));
   }
 
   private static Step.@Nullable OtherFields otherFields(Fields step) {

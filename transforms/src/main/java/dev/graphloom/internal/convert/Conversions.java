@@ -1,33 +1,33 @@
 package dev.graphloom.internal.convert;
 
-import java.math.BigDecimal;
-import java.io.IOException;
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
 import dev.graphloom.internal.codec.Json;
-import java.util.List;
+import dev.graphloom.internal.codec.Values;
+import dev.graphloom.internal.plan.Spelling;
+import dev.graphloom.internal.plan.ValueType;
+import java.io.IOException;
+import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.util.Locale;
 import java.time.OffsetTime;
-import java.util.Set;
-import dev.graphloom.internal.plan.Spelling;
-import dev.graphloom.graph.Struct;
-import java.time.temporal.Temporal;
-import java.util.UUID;
-import dev.graphloom.graph.Value;
-import dev.graphloom.internal.plan.ValueType;
-import dev.graphloom.internal.codec.Values;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
-
+import java.time.temporal.Temporal;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.UUID;
 import java.util.regex.Pattern;
 
 /** Converts a value to a declared type, or rejects its record. Nothing is rounded silently. */
 public final class Conversions {
   private static final Set<String> YES = Set.of("true", "t", "yes", "y", "on", "1");
   private static final Set<String> NO = Set.of("false", "f", "no", "n", "off", "0");
-  private static final Pattern UUID_TEXT = Pattern.compile("(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
+  private static final Pattern UUID_TEXT =
+      Pattern.compile("(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
   private static final int SAFE_DIGITS = 18;
 
   private Conversions() {}
@@ -41,7 +41,9 @@ public final class Conversions {
       throw Rejection.conversion(value, "is " + Values.kind(value) + ", not " + type);
     }
     if (type == ValueType.STRING) {
-      return value instanceof Value.Text ? value : Value.of(Values.isNumber(value) ? plain(value) : value.asText());
+      return value instanceof Value.Text
+          ? value
+          : Value.of(Values.isNumber(value) ? plain(value) : value.asText());
     }
     if (value instanceof Value.Text text && text.value().isBlank()) {
       return Value.NULL;
@@ -55,13 +57,17 @@ public final class Conversions {
     };
   }
 
-  /** A list of the item type. A text that is a JSON array is that array; any other scalar is alone. */
+  /**
+   * A list of the item type. A text that is a JSON array is that array; any other scalar is alone.
+   */
   public static Value toList(ValueType itemType, Value value, Spelling spelling) {
     if (value.isBlank()) {
       return Value.NULL;
     }
     Value list = value;
-    if (value instanceof Value.Text text && text.value().startsWith("[") && text.value().endsWith("]")) {
+    if (value instanceof Value.Text text
+        && text.value().startsWith("[")
+        && text.value().endsWith("]")) {
       try {
         list = Json.parse(text.value(), 1);
       } catch (IOException e) {
@@ -72,11 +78,15 @@ public final class Conversions {
     return new Value.Items(items.stream().map(item -> to(itemType, item, spelling)).toList());
   }
 
-  public static boolean isUuid(Value value) { return value instanceof Value.Text text && UUID_TEXT.matcher(text.value()).matches(); }
+  public static boolean isUuid(Value value) {
+    return value instanceof Value.Text text && UUID_TEXT.matcher(text.value()).matches();
+  }
 
   private static String plain(Value number) {
     boolean modest = Values.isFinite(number) && Math.abs(Values.decimal(number).scale()) < 30;
-    return modest && !number.asText().endsWith(".0") ? Values.decimal(number).toPlainString() : number.asText();
+    return modest && !number.asText().endsWith(".0")
+        ? Values.decimal(number).toPlainString()
+        : number.asText();
   }
 
   private static Value integer(Value value, Spelling spelling, boolean unsigned) {
@@ -93,7 +103,8 @@ public final class Conversions {
       try {
         number = exact.longValueExact();
       } catch (ArithmeticException e) {
-        throw Rejection.conversion(value, "does not fit 64 bits; declare the property as STRING to keep it");
+        throw Rejection.conversion(
+            value, "does not fit 64 bits; declare the property as STRING to keep it");
       }
     }
     if (unsigned && number < 0) {
@@ -117,7 +128,8 @@ public final class Conversions {
     if (value instanceof Value.Real) {
       return value;
     }
-    if (value instanceof Value.Text text && Set.of("NaN", "Infinity", "-Infinity").contains(text.value())) {
+    if (value instanceof Value.Text text
+        && Set.of("NaN", "Infinity", "-Infinity").contains(text.value())) {
       return Value.of(Double.parseDouble(text.value()));
     }
     return new Value.Decimal(exact(value, spelling, false));
@@ -150,17 +162,26 @@ public final class Conversions {
   }
 
   private static Temporal time(ValueType type, Value value, Spelling spelling) {
-    Temporal time = value instanceof Value.Time given ? given.value() : TimeText.parse(value.asText().strip(), spelling.datePattern());
+    Temporal time =
+        value instanceof Value.Time given
+            ? given.value()
+            : TimeText.parse(value.asText().strip(), spelling.datePattern());
     if ((time instanceof LocalTime || time instanceof OffsetTime) != (type == ValueType.TIME)) {
-      throw Rejection.conversion(value, type == ValueType.TIME ? "is not a time of day" : "has no date");
+      throw Rejection.conversion(
+          value, type == ValueType.TIME ? "is not a time of day" : "has no date");
     }
     ZoneId zone = spelling.zone() == null ? null : ZoneId.of(spelling.zone());
     if (type == ValueType.TIME) {
-      return time instanceof LocalTime local && zone != null && zone.normalized() instanceof ZoneOffset offset ? local.atOffset(offset) : time;
+      return time instanceof LocalTime local
+              && zone != null
+              && zone.normalized() instanceof ZoneOffset offset
+          ? local.atOffset(offset)
+          : time;
     }
     if (type == ValueType.DATE) {
       if (!(time instanceof LocalDate) && !LocalTime.from(time).equals(LocalTime.MIDNIGHT)) {
-        throw Rejection.conversion(value, "has a time of day that DATE would lose; declare DATETIME");
+        throw Rejection.conversion(
+            value, "has a time of day that DATE would lose; declare DATETIME");
       }
       return LocalDate.from(time);
     }
@@ -169,11 +190,13 @@ public final class Conversions {
         return zoned;
       }
       if (zone == null) {
-        throw Rejection.conversion(value, "has a zone that LOCAL_DATETIME would lose; set `zone` to convert it");
+        throw Rejection.conversion(
+            value, "has a zone that LOCAL_DATETIME would lose; set `zone` to convert it");
       }
       return zoned.withZoneSameInstant(zone).toLocalDateTime();
     }
-    LocalDateTime local = time instanceof LocalDate date ? date.atStartOfDay() : LocalDateTime.from(time);
+    LocalDateTime local =
+        time instanceof LocalDate date ? date.atStartOfDay() : LocalDateTime.from(time);
     if (zone == null && type == ValueType.ZONED_DATETIME) {
       throw Rejection.conversion(value, "has no zone; set `zone` on the resource or the property");
     }

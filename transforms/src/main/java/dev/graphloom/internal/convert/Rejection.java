@@ -14,17 +14,29 @@ public final class Rejection extends RuntimeException {
     this.code = code;
   }
 
-  public static Rejection of(String code, String reason) { return new Rejection(code, reason); }
+  public static Rejection of(String code, String reason) {
+    return new Rejection(code, reason);
+  }
 
-  static Rejection conversion(Value value, String problem) { return of("conversion", Values.show(value) + " " + problem); }
+  static Rejection conversion(Value value, String problem) {
+    return of("conversion", Values.show(value) + " " + problem);
+  }
 
-  static Rejection ambiguous(String text, String problem) { return of("ambiguous", Values.show(Value.of(text)) + " is ambiguous: " + problem); }
+  static Rejection ambiguous(String text, String problem) {
+    return of("ambiguous", Values.show(Value.of(text)) + " is ambiguous: " + problem);
+  }
 
   /** The stable code that groups rejects. */
-  public String code() { return code; }
+  public String code() {
+    return code;
+  }
 
-  public String reason() { return String.valueOf(getMessage()); }
+  public String reason() {
+    return String.valueOf(getMessage());
+  }
 
   /** The same rejection, saying what it concerns. */
-  public Rejection about(String what) { return of(code, what + ": " + reason()); }
+  public Rejection about(String what) {
+    return of(code, what + ": " + reason());
+  }
 }

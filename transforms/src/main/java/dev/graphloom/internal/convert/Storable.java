@@ -1,14 +1,15 @@
 package dev.graphloom.internal.convert;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.util.function.Consumer;
-import java.util.List;
-import dev.graphloom.graph.Struct;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.codec.Values;
+import java.math.BigDecimal;
 import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * Holds values to what Neo4j stores and returns unchanged. This applies for every target, so that a
@@ -37,13 +38,17 @@ public final class Storable {
     } else if (value instanceof Value.Time time && time.value() instanceof ZonedDateTime zoned) {
       // The second pass through a repeated hour survives only as an offset.
       boolean repeated = !zoned.equals(zoned.withEarlierOffsetAtOverlap());
-      return new Value.Time(zoned.withZoneSameInstant(repeated ? zoned.getOffset() : zoned.getZone().normalized()));
+      return new Value.Time(
+          zoned.withZoneSameInstant(repeated ? zoned.getOffset() : zoned.getZone().normalized()));
     } else if (value instanceof Value.Items items) {
       return list(items.values(), onLostDigits);
     } else if (value instanceof Value.BigInt) {
-      throw refuse(Values.show(value) + " is an integer past 64 bits; declare the property as STRING to keep it");
+      throw refuse(
+          Values.show(value)
+              + " is an integer past 64 bits; declare the property as STRING to keep it");
     } else if (value instanceof Struct) {
-      throw refuse("an object cannot be a property; descend into it, or set `objects: flatten` or `objects: json`");
+      throw refuse(
+          "an object cannot be a property; descend into it, or set `objects: flatten` or `objects: json`");
     }
     return value;
   }
@@ -54,8 +59,14 @@ public final class Storable {
     for (String field : fields) {
       bytes += keyBytes(properties.get(field), false);
     }
-    if (bytes > KEY_BYTES && fields.stream().mapToInt(field -> keyBytes(properties.get(field), true)).sum() > KEY_BYTES) {
-      throw Rejection.of("key-too-long", "the key " + fields + " is longer than the 8,164 bytes that Neo4j can index; use `hash_identity_properties` for long keys");
+    if (bytes > KEY_BYTES
+        && fields.stream().mapToInt(field -> keyBytes(properties.get(field), true)).sum()
+            > KEY_BYTES) {
+      throw Rejection.of(
+          "key-too-long",
+          "the key "
+              + fields
+              + " is longer than the 8,164 bytes that Neo4j can index; use `hash_identity_properties` for long keys");
     }
   }
 
@@ -95,19 +106,36 @@ public final class Storable {
   }
 
   private static Value list(List<Value> items, Consumer<Value> onLostDigits) {
-    boolean fractions = items.stream().anyMatch(item -> item instanceof Value.Real || item instanceof Value.Decimal);
+    boolean fractions =
+        items.stream()
+            .anyMatch(item -> item instanceof Value.Real || item instanceof Value.Decimal);
     List<Value> stored = new ArrayList<>(items.size());
     for (Value item : items) {
-      if (item.isNull() || item instanceof Struct || item instanceof Value.Items || item instanceof Value.Bytes) {
-        throw refuse("a list that holds " + Values.kind(item) + " cannot be a property; descend into it, or set `objects: json`");
+      if (item.isNull()
+          || item instanceof Struct
+          || item instanceof Value.Items
+          || item instanceof Value.Bytes) {
+        throw refuse(
+            "a list that holds "
+                + Values.kind(item)
+                + " cannot be a property; descend into it, or set `objects: json`");
       }
       if (!Values.comparable(item, items.get(0))) {
-        throw refuse("a list that mixes " + Values.kind(items.get(0)) + " and " + Values.kind(item) + " cannot be a property; declare its `item_type`");
+        throw refuse(
+            "a list that mixes "
+                + Values.kind(items.get(0))
+                + " and "
+                + Values.kind(item)
+                + " cannot be a property; declare its `item_type`");
       }
       if (fractions && item instanceof Value.Int) {
-        stored.add(toDouble(item, lost -> {
-          throw refuse("the integer " + lost.asText() + " would lose digits in a list of fractions");
-        }));
+        stored.add(
+            toDouble(
+                item,
+                lost -> {
+                  throw refuse(
+                      "the integer " + lost.asText() + " would lose digits in a list of fractions");
+                }));
       } else {
         stored.add(of(item, onLostDigits));
       }
@@ -126,5 +154,7 @@ public final class Storable {
     }
   }
 
-  private static Rejection refuse(String reason) { return Rejection.of("unstorable", reason); }
+  private static Rejection refuse(String reason) {
+    return Rejection.of("unstorable", reason);
+  }
 }

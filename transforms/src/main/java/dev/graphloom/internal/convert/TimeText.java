@@ -1,31 +1,30 @@
 package dev.graphloom.internal.convert;
 
+import dev.graphloom.graph.Value;
 import java.math.BigDecimal;
-import java.time.temporal.ChronoField;
-import java.util.concurrent.ConcurrentHashMap;
+import java.math.RoundingMode;
 import java.time.DateTimeException;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.DateTimeParseException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.util.Locale;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.time.Month;
 import java.time.OffsetTime;
-import java.time.format.ResolverStyle;
-import java.math.RoundingMode;
-import java.time.temporal.Temporal;
-import dev.graphloom.graph.Value;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
-
-import java.time.Month;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.DateTimeParseException;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.Temporal;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads dates and times, by a stated pattern or in the spellings that can only mean one thing. */
 public final class TimeText {
@@ -34,14 +33,22 @@ public final class TimeText {
 
   private static final int LONGEST = 100;
   private static final String SETTLE = "set `date_pattern` on the resource or the property";
-  private static final Pattern CLOCK = Pattern.compile(
-      "(?i)(?:^|T|[ ,_]+(?:at )?)(\\d{1,2}):(\\d{2})(?::(\\d{2})(?:[.,](\\d{1,9}))?)? ?([AP]M)? ?"
-          + "(Z|UTC|GMT|(?:UTC|GMT)? ?[-+]\\d{1,2}(?::?\\d{2})?)?(?:\\[([\\w/+-]+)])?$");
-  private static final Pattern YEAR_FIRST = Pattern.compile("(\\d{4})(?:([-/.])(\\d{1,2})\\2(\\d{1,2})|(\\d{2})(\\d{2}))");
-  private static final Pattern YEAR_LAST = Pattern.compile("(\\d{1,2})([-/.]) ?(\\d{1,2})\\2 ?(\\d{4}|\\d{2})");
-  private static final Pattern WEEKDAY = Pattern.compile("(?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\\.?,? +");
-  private static final Pattern DAY_FIRST = Pattern.compile("(?i)(?<day>\\d{1,2})(?:st|nd|rd|th|\\.)?[-/ ]*(?<month>[a-z]{3,9})\\.?[-/, ]*(?<year>\\d{4}|\\d{2})");
-  private static final Pattern MONTH_FIRST = Pattern.compile("(?i)(?<month>[a-z]{3,9})\\.?[-/ ]+(?<day>\\d{1,2})(?:st|nd|rd|th)?[-/, ]+(?<year>\\d{4}|\\d{2})");
+  private static final Pattern CLOCK =
+      Pattern.compile(
+          "(?i)(?:^|T|[ ,_]+(?:at )?)(\\d{1,2}):(\\d{2})(?::(\\d{2})(?:[.,](\\d{1,9}))?)? ?([AP]M)? ?"
+              + "(Z|UTC|GMT|(?:UTC|GMT)? ?[-+]\\d{1,2}(?::?\\d{2})?)?(?:\\[([\\w/+-]+)])?$");
+  private static final Pattern YEAR_FIRST =
+      Pattern.compile("(\\d{4})(?:([-/.])(\\d{1,2})\\2(\\d{1,2})|(\\d{2})(\\d{2}))");
+  private static final Pattern YEAR_LAST =
+      Pattern.compile("(\\d{1,2})([-/.]) ?(\\d{1,2})\\2 ?(\\d{4}|\\d{2})");
+  private static final Pattern WEEKDAY =
+      Pattern.compile("(?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\\.?,? +");
+  private static final Pattern DAY_FIRST =
+      Pattern.compile(
+          "(?i)(?<day>\\d{1,2})(?:st|nd|rd|th|\\.)?[-/ ]*(?<month>[a-z]{3,9})\\.?[-/, ]*(?<year>\\d{4}|\\d{2})");
+  private static final Pattern MONTH_FIRST =
+      Pattern.compile(
+          "(?i)(?<month>[a-z]{3,9})\\.?[-/ ]+(?<day>\\d{1,2})(?:st|nd|rd|th)?[-/, ]+(?<year>\\d{4}|\\d{2})");
   private static final Map<String, DateTimeFormatter> FORMATTERS = new ConcurrentHashMap<>();
 
   private TimeText() {}
@@ -64,21 +71,38 @@ public final class TimeText {
       }
       return isEpoch(pattern) ? epoch(text, pattern) : patterned(text, pattern);
     } catch (DateTimeException | ArithmeticException e) {
-      throw Rejection.conversion(Value.of(text), pattern == null ? "is not a date or time that exists" : "is not a date or time of the pattern `" + pattern + "`");
+      throw Rejection.conversion(
+          Value.of(text),
+          pattern == null
+              ? "is not a date or time that exists"
+              : "is not a date or time of the pattern `" + pattern + "`");
     }
   }
 
-  private static boolean isEpoch(String pattern) { return pattern.equals(EPOCH_SECONDS) || pattern.equals(EPOCH_MILLIS); }
+  private static boolean isEpoch(String pattern) {
+    return pattern.equals(EPOCH_SECONDS) || pattern.equals(EPOCH_MILLIS);
+  }
 
   private static Temporal epoch(String text, String unit) {
-    BigDecimal seconds = NumberText.parse(text, ".", false).movePointLeft(unit.equals(EPOCH_MILLIS) ? 3 : 0);
+    BigDecimal seconds =
+        NumberText.parse(text, ".", false).movePointLeft(unit.equals(EPOCH_MILLIS) ? 3 : 0);
     BigDecimal whole = seconds.setScale(0, RoundingMode.FLOOR);
-    return Instant.ofEpochSecond(whole.longValueExact(), seconds.subtract(whole).movePointRight(9).longValue()).atZone(ZoneOffset.UTC);
+    return Instant.ofEpochSecond(
+            whole.longValueExact(), seconds.subtract(whole).movePointRight(9).longValue())
+        .atZone(ZoneOffset.UTC);
   }
 
   private static Temporal patterned(String text, String pattern) {
     try {
-      return (Temporal) formatter(pattern).parseBest(text, ZonedDateTime::from, LocalDateTime::from, LocalDate::from, OffsetTime::from, LocalTime::from);
+      return (Temporal)
+          formatter(pattern)
+              .parseBest(
+                  text,
+                  ZonedDateTime::from,
+                  LocalDateTime::from,
+                  LocalDate::from,
+                  OffsetTime::from,
+                  LocalTime::from);
     } catch (DateTimeParseException e) {
       // One pattern may serve a whole resource, whose other columns are ISO 8601 or add a time.
       Matcher clock = CLOCK.matcher(text);
@@ -91,14 +115,17 @@ public final class TimeText {
   }
 
   private static DateTimeFormatter formatter(String pattern) {
-    return FORMATTERS.computeIfAbsent(pattern, key -> {
-      DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive().appendPattern(key);
-      if (key.replaceAll("'[^']*'", "").contains("y")) {
-        // Strict resolving, which refuses 30 February, wants an era beside `yyyy`.
-        builder.parseDefaulting(ChronoField.ERA, 1);
-      }
-      return builder.toFormatter(Locale.ENGLISH).withResolverStyle(ResolverStyle.STRICT);
-    });
+    return FORMATTERS.computeIfAbsent(
+        pattern,
+        key -> {
+          DateTimeFormatterBuilder builder =
+              new DateTimeFormatterBuilder().parseCaseInsensitive().appendPattern(key);
+          if (key.replaceAll("'[^']*'", "").contains("y")) {
+            // Strict resolving, which refuses 30 February, wants an era beside `yyyy`.
+            builder.parseDefaulting(ChronoField.ERA, 1);
+          }
+          return builder.toFormatter(Locale.ENGLISH).withResolverStyle(ResolverStyle.STRICT);
+        });
   }
 
   private static Temporal usual(String text) {
@@ -112,7 +139,9 @@ public final class TimeText {
     return at(date(text.substring(0, clock.start()), text), clock);
   }
 
-  private static Temporal withClock(LocalDate date, Matcher clock) { return clock.find() ? at(date, clock) : date; }
+  private static Temporal withClock(LocalDate date, Matcher clock) {
+    return clock.find() ? at(date, clock) : date;
+  }
 
   private static Temporal at(LocalDate date, Matcher clock) {
     LocalDateTime local = date.atTime(time(clock));
@@ -127,15 +156,23 @@ public final class TimeText {
   private static LocalTime time(Matcher clock) {
     int hour = number(clock, 1);
     if (clock.group(5) != null) {
-      hour = ChronoField.CLOCK_HOUR_OF_AMPM.checkValidIntValue(hour) % 12 + (clock.group(5).equalsIgnoreCase("PM") ? 12 : 0);
+      hour =
+          ChronoField.CLOCK_HOUR_OF_AMPM.checkValidIntValue(hour) % 12
+              + (clock.group(5).equalsIgnoreCase("PM") ? 12 : 0);
     }
-    int nanos = clock.group(4) == null ? 0 : Integer.parseInt((clock.group(4) + "00000000").substring(0, 9));
-    return LocalTime.of(hour, number(clock, 2), clock.group(3) == null ? 0 : number(clock, 3), nanos);
+    int nanos =
+        clock.group(4) == null
+            ? 0
+            : Integer.parseInt((clock.group(4) + "00000000").substring(0, 9));
+    return LocalTime.of(
+        hour, number(clock, 2), clock.group(3) == null ? 0 : number(clock, 3), nanos);
   }
 
   private static ZoneOffset offset(String written) {
     int sign = Math.max(written.indexOf('+'), written.indexOf('-'));
-    return sign < 0 ? ZoneOffset.UTC : ZoneOffset.of(written.substring(sign).replaceFirst("^(.)(\\d:)", "$10$2"));
+    return sign < 0
+        ? ZoneOffset.UTC
+        : ZoneOffset.of(written.substring(sign).replaceFirst("^(.)(\\d:)", "$10$2"));
   }
 
   private static LocalDate date(String date, String text) {
@@ -159,7 +196,8 @@ public final class TimeText {
     if (found.matches()) {
       for (Month month : Month.values()) {
         if (month.name().startsWith(found.group("month").toUpperCase(Locale.ROOT))) {
-          return LocalDate.of(year(found.group("year"), text), month, Integer.parseInt(found.group("day")));
+          return LocalDate.of(
+              year(found.group("year"), text), month, Integer.parseInt(found.group("day")));
         }
       }
     }
@@ -173,9 +211,12 @@ public final class TimeText {
     return Integer.parseInt(digits);
   }
 
-  private static int number(Matcher found, int group) { return Integer.parseInt(found.group(group)); }
+  private static int number(Matcher found, int group) {
+    return Integer.parseInt(found.group(group));
+  }
 
   private static Rejection notATime(String text) {
-    return Rejection.conversion(Value.of(text), "is not a date or time in a usual spelling; if it is one, " + SETTLE);
+    return Rejection.conversion(
+        Value.of(text), "is not a date or time in a usual spelling; if it is one, " + SETTLE);
   }
 }

@@ -1,15 +1,5 @@
 package dev.graphloom.internal.expression;
 
-import java.util.concurrent.ConcurrentHashMap;
-import dev.graphloom.internal.plan.Expression;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import dev.graphloom.internal.diagnostic.Span;
-import java.util.stream.Stream;
-
 import dev.cel.checker.CelStandardDeclarations;
 import dev.cel.common.CelAbstractSyntaxTree;
 import dev.cel.common.CelOptions;
@@ -28,10 +18,20 @@ import dev.cel.parser.CelStandardMacro;
 import dev.cel.runtime.CelEvaluationException;
 import dev.cel.runtime.CelRuntime;
 import dev.cel.runtime.CelRuntimeFactory;
+import dev.graphloom.internal.diagnostic.Span;
+import dev.graphloom.internal.plan.Expression;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** The CEL environment. It takes most of a second to load, so only expressions touch this class. */
 final class Cel {
-  private static final CelOptions OPTIONS = CelOptions.current().enableHeterogeneousNumericComparisons(true).build();
+  private static final CelOptions OPTIONS =
+      CelOptions.current().enableHeterogeneousNumericComparisons(true).build();
   private static final Set<String> NAMESPACES = Set.of("math", "regex", "strings", "optional");
   private static final Set<String> OBJECTS = Set.of("this", "parent", "root", "params");
   private static final CelCompiler PARSER = compiler().build();
@@ -41,16 +41,30 @@ final class Cel {
 
   /** Built when the first expression runs, which validating never needs. */
   private static final class Interpreter {
-    static final CelRuntime INSTANCE = CelRuntimeFactory.standardCelRuntimeBuilder().setOptions(OPTIONS)
-        .addLibraries(CelExtensions.strings(), CelExtensions.math(), CelExtensions.regex(), CelOptionalLibrary.INSTANCE).build();
+    static final CelRuntime INSTANCE =
+        CelRuntimeFactory.standardCelRuntimeBuilder()
+            .setOptions(OPTIONS)
+            .addLibraries(
+                CelExtensions.strings(),
+                CelExtensions.math(),
+                CelExtensions.regex(),
+                CelOptionalLibrary.INSTANCE)
+            .build();
   }
 
   private static CelCompilerBuilder compiler() {
     // Without CEL's names for its types, a field may be called `type`, `list` or `string`.
-    return CelCompilerFactory.standardCelCompilerBuilder().setOptions(OPTIONS).setStandardMacros(CelStandardMacro.STANDARD_MACROS)
+    return CelCompilerFactory.standardCelCompilerBuilder()
+        .setOptions(OPTIONS)
+        .setStandardMacros(CelStandardMacro.STANDARD_MACROS)
         .setStandardEnvironmentEnabled(false)
-        .setStandardDeclarations(CelStandardDeclarations.newBuilder().filterIdentifiers(identifier -> false).build())
-        .addLibraries(CelExtensions.strings(), CelExtensions.math(), CelExtensions.regex(), CelOptionalLibrary.INSTANCE);
+        .setStandardDeclarations(
+            CelStandardDeclarations.newBuilder().filterIdentifiers(identifier -> false).build())
+        .addLibraries(
+            CelExtensions.strings(),
+            CelExtensions.math(),
+            CelExtensions.regex(),
+            CelOptionalLibrary.INSTANCE);
   }
 
   /** Parses and checks, throwing {@link IllegalArgumentException} with the first problem. */
@@ -58,31 +72,45 @@ final class Cel {
     try {
       CelAbstractSyntaxTree parsed = PARSER.parse(source).getAst();
       List<CelNavigableExpr> nodes = CelNavigableAst.fromAst(parsed).getRoot().allNodes().toList();
-      List<String> variables = nodes.stream().filter(Cel::isFreeName).map(node -> node.expr().ident().name()).distinct().toList();
+      List<String> variables =
+          nodes.stream()
+              .filter(Cel::isFreeName)
+              .map(node -> node.expr().ident().name())
+              .distinct()
+              .toList();
       CelKind result = checked(parsed, variables).getResultType().kind();
       if (condition && result != CelKind.BOOL && result != CelKind.DYN) {
-        throw new IllegalArgumentException("a condition must be true or false, and this is " + result.name().toLowerCase(Locale.ROOT));
+        throw new IllegalArgumentException(
+            "a condition must be true or false, and this is "
+                + result.name().toLowerCase(Locale.ROOT));
       }
-      List<String> members = nodes.stream().map(CelNavigableExpr::expr).flatMap(Cel::member).distinct().toList();
+      List<String> members =
+          nodes.stream().map(CelNavigableExpr::expr).flatMap(Cel::member).distinct().toList();
       return new Expression(source, variables, members, span);
     } catch (CelValidationException e) {
-      throw new IllegalArgumentException(e.getErrors().get(0).getMessage().replace(" (in container '')", ""), e);
+      throw new IllegalArgumentException(
+          e.getErrors().get(0).getMessage().replace(" (in container '')", ""), e);
     }
   }
 
   static CelRuntime.Program program(Expression expression) {
-    return PROGRAMS.computeIfAbsent(expression.source(), source -> {
-      try {
-        return Interpreter.INSTANCE.createProgram(checked(PARSER.parse(source).getAst(), expression.variables()));
-      } catch (CelValidationException | CelEvaluationException e) {
-        throw new IllegalStateException("the plan holds an unchecked expression: " + source, e);
-      }
-    });
+    return PROGRAMS.computeIfAbsent(
+        expression.source(),
+        source -> {
+          try {
+            return Interpreter.INSTANCE.createProgram(
+                checked(PARSER.parse(source).getAst(), expression.variables()));
+          } catch (CelValidationException | CelEvaluationException e) {
+            throw new IllegalStateException("the plan holds an unchecked expression: " + source, e);
+          }
+        });
   }
 
-  private static CelAbstractSyntaxTree checked(CelAbstractSyntaxTree parsed, List<String> variables) throws CelValidationException {
+  private static CelAbstractSyntaxTree checked(CelAbstractSyntaxTree parsed, List<String> variables)
+      throws CelValidationException {
     CelCompilerBuilder checker = compiler();
-    variables.forEach(name -> checker.addVar(name, name.equals("index") ? SimpleType.INT : SimpleType.DYN));
+    variables.forEach(
+        name -> checker.addVar(name, name.equals("index") ? SimpleType.INT : SimpleType.DYN));
     return checker.build().check(parsed).getAst();
   }
 
@@ -91,13 +119,18 @@ final class Cel {
       return false;
     }
     String name = node.expr().ident().name();
-    for (Optional<CelNavigableExpr> above = node.parent(); above.isPresent(); above = above.get().parent()) {
+    for (Optional<CelNavigableExpr> above = node.parent();
+        above.isPresent();
+        above = above.get().parent()) {
       CelExpr outer = above.get().expr();
       if (outer.getKind() == CelExpr.ExprKind.Kind.COMPREHENSION
-          && (name.equals(outer.comprehension().iterVar()) || name.equals(outer.comprehension().accuVar()))) {
+          && (name.equals(outer.comprehension().iterVar())
+              || name.equals(outer.comprehension().accuVar()))) {
         return false;
       }
-      if (NAMESPACES.contains(name) && outer.getKind() == CelExpr.ExprKind.Kind.CALL && outer.call().target().filter(node.expr()::equals).isPresent()) {
+      if (NAMESPACES.contains(name)
+          && outer.getKind() == CelExpr.ExprKind.Kind.CALL
+          && outer.call().target().filter(node.expr()::equals).isPresent()) {
         return false;
       }
     }
@@ -111,14 +144,18 @@ final class Cel {
     }
     if (expr.getKind() == CelExpr.ExprKind.Kind.CALL && expr.call().function().equals("_[_]")) {
       CelExpr index = expr.call().args().get(1);
-      if (index.getKind() == CelExpr.ExprKind.Kind.CONSTANT && index.constant().getKind() == dev.cel.common.ast.CelConstant.Kind.STRING_VALUE) {
-        return owner(expr.call().args().get(0)).map(owner -> owner + "." + index.constant().stringValue());
+      if (index.getKind() == CelExpr.ExprKind.Kind.CONSTANT
+          && index.constant().getKind() == dev.cel.common.ast.CelConstant.Kind.STRING_VALUE) {
+        return owner(expr.call().args().get(0))
+            .map(owner -> owner + "." + index.constant().stringValue());
       }
     }
     return Stream.empty();
   }
 
   private static Stream<String> owner(CelExpr operand) {
-    return operand.getKind() == CelExpr.ExprKind.Kind.IDENT ? Stream.of(operand.ident().name()).filter(OBJECTS::contains) : Stream.empty();
+    return operand.getKind() == CelExpr.ExprKind.Kind.IDENT
+        ? Stream.of(operand.ident().name()).filter(OBJECTS::contains)
+        : Stream.empty();
   }
 }

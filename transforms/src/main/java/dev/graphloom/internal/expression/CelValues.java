@@ -1,24 +1,23 @@
 package dev.graphloom.internal.expression;
 
-import java.util.AbstractList;
-import java.util.AbstractMap;
-import java.math.BigInteger;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.Set;
+import dev.cel.common.values.CelByteString;
+import dev.cel.common.values.NullValue;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.codec.Values;
-
-import dev.cel.common.values.CelByteString;
-import dev.cel.common.values.NullValue;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.util.AbstractList;
+import java.util.AbstractMap;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Values to and from what CEL computes with. Objects and lists are viewed, never copied. */
 final class CelValues {
@@ -85,32 +84,56 @@ final class CelValues {
     if (result instanceof CelByteString bytes) {
       return Value.Bytes.of(bytes.toByteArray());
     }
-    return result instanceof NullValue || result instanceof com.google.protobuf.NullValue ? Value.NULL : Value.of(result.toString());
+    return result instanceof NullValue || result instanceof com.google.protobuf.NullValue
+        ? Value.NULL
+        : Value.of(result.toString());
   }
 
   private static final class StructView extends AbstractMap<String, Object> {
     private final Struct struct;
 
-    StructView(Struct struct) { this.struct = struct; }
+    StructView(Struct struct) {
+      this.struct = struct;
+    }
 
-    @Override public boolean containsKey(Object name) { return name instanceof String text && struct.has(text); }
+    @Override
+    public boolean containsKey(Object name) {
+      return name instanceof String text && struct.has(text);
+    }
 
-    @Override public @Nullable Object get(Object name) { return containsKey(name) ? toCel(struct.get((String) name)) : null; }
+    @Override
+    public @Nullable Object get(Object name) {
+      return containsKey(name) ? toCel(struct.get((String) name)) : null;
+    }
 
-    @Override public int size() { return struct.size(); }
+    @Override
+    public int size() {
+      return struct.size();
+    }
 
-    @Override public Set<Map.Entry<String, Object>> entrySet() {
-      return IntStream.range(0, struct.size()).mapToObj(i -> Map.entry(struct.name(i), toCel(struct.value(i)))).collect(Collectors.toCollection(LinkedHashSet::new));
+    @Override
+    public Set<Map.Entry<String, Object>> entrySet() {
+      return IntStream.range(0, struct.size())
+          .mapToObj(i -> Map.entry(struct.name(i), toCel(struct.value(i))))
+          .collect(Collectors.toCollection(LinkedHashSet::new));
     }
   }
 
   private static final class ItemsView extends AbstractList<Object> {
     private final List<Value> values;
 
-    ItemsView(Value.Items items) { this.values = items.values(); }
+    ItemsView(Value.Items items) {
+      this.values = items.values();
+    }
 
-    @Override public Object get(int index) { return toCel(values.get(index)); }
+    @Override
+    public Object get(int index) {
+      return toCel(values.get(index));
+    }
 
-    @Override public int size() { return values.size(); }
+    @Override
+    public int size() {
+      return values.size();
+    }
   }
 }

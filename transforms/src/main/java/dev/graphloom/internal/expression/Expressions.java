@@ -1,22 +1,22 @@
 package dev.graphloom.internal.expression;
 
+import dev.cel.runtime.CelEvaluationException;
+import dev.cel.runtime.CelVariableResolver;
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.convert.Rejection;
+import dev.graphloom.internal.diagnostic.Printable;
+import dev.graphloom.internal.diagnostic.Span;
 import dev.graphloom.internal.plan.Expression;
 import java.util.List;
 import java.util.Optional;
-import dev.graphloom.internal.diagnostic.Printable;
-import dev.graphloom.internal.convert.Rejection;
-import dev.graphloom.internal.diagnostic.Span;
-import dev.graphloom.graph.Struct;
-import dev.graphloom.graph.Value;
-
-import dev.cel.runtime.CelEvaluationException;
-import dev.cel.runtime.CelVariableResolver;
 import java.util.regex.Pattern;
 
 /** Checks and evaluates the manifest's CEL. */
 public final class Expressions {
   /** A name, or names joined by dots: common enough to be worth answering without loading CEL. */
-  private static final Pattern PATH = Pattern.compile("(?!(?:true|false|null|in)\\b)[A-Za-z_]\\w*+(?:\\.[A-Za-z_]\\w*+)*+");
+  private static final Pattern PATH =
+      Pattern.compile("(?!(?:true|false|null|in)\\b)[A-Za-z_]\\w*+(?:\\.[A-Za-z_]\\w*+)*+");
 
   private Expressions() {}
 
@@ -39,7 +39,8 @@ public final class Expressions {
     }
     String[] names = text.split("\\.", -1);
     boolean member = names.length > 1 && Expression.RESERVED.contains(names[0]);
-    return new Expression(text, List.of(names[0]), member ? List.of(names[0] + "." + names[1]) : List.of(), span);
+    return new Expression(
+        text, List.of(names[0]), member ? List.of(names[0] + "." + names[1]) : List.of(), span);
   }
 
   /**
@@ -73,18 +74,27 @@ public final class Expressions {
         try {
           return CelValues.fromCel(program.eval(variables));
         } catch (CelEvaluationException e) {
-          if (e.getErrorCode() == dev.cel.common.CelErrorCode.ATTRIBUTE_NOT_FOUND || lacksInput(expression, scope)) {
+          if (e.getErrorCode() == dev.cel.common.CelErrorCode.ATTRIBUTE_NOT_FOUND
+              || lacksInput(expression, scope)) {
             return Value.NULL;
           }
-          String problem = String.valueOf(e.getMessage()).replaceFirst("^evaluation error[^ ]*( at [^ ]*)? ", "");
-          throw Rejection.of("expression", "`" + Printable.shorten(expression.source(), 80) + "` failed: " + Printable.shorten(problem, 200));
+          String problem =
+              String.valueOf(e.getMessage())
+                  .replaceFirst("^evaluation error[^ ]*( at [^ ]*)? ", "");
+          throw Rejection.of(
+              "expression",
+              "`"
+                  + Printable.shorten(expression.source(), 80)
+                  + "` failed: "
+                  + Printable.shorten(problem, 200));
         }
       };
     }
 
     private static boolean lacksInput(Expression expression, Scope scope) {
       return expression.fields().stream().anyMatch(name -> scope.variable(name).isBlank())
-          || expression.members().stream().anyMatch(member -> follow(member.split("\\.", 2), scope).isBlank());
+          || expression.members().stream()
+              .anyMatch(member -> follow(member.split("\\.", 2), scope).isBlank());
     }
   }
 }

@@ -12,6 +12,11 @@ public sealed interface Connector extends Serializable {
   /** One line for a person, with no secret in it. */
   String describe();
 
+  /** Whether it is plain, without looking at a file, that every value will be text. */
+  default boolean yieldsOnlyText() {
+    return false;
+  }
+
   /**
    * Files, chosen by globs or else by a regular expression.
    *
@@ -26,6 +31,14 @@ public sealed interface Connector extends Serializable {
       boolean optional,
       FileOptions options)
       implements Connector {
+    @Override
+    public boolean yieldsOnlyText() {
+      List<String> names = paths.isEmpty() ? List.of(String.valueOf(regex)) : paths;
+      return options.format() != null
+          ? List.of("csv", "tsv", "xml").contains(options.format())
+          : names.stream().allMatch(name -> name.matches("(?i).*\\.(csv|tsv|xml)\\b.*"));
+    }
+
     @Override
     public String describe() {
       String place = folder.isEmpty() ? "" : " in " + folder;

@@ -1,5 +1,17 @@
 package dev.graphloom.internal.plan;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.graphloom.internal.diagnostic.Span;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+
 /** Which fields of the data a pipeline reads. */
 public final class FieldUse {
   private FieldUse() {}
@@ -8,22 +20,34 @@ public final class FieldUse {
   public static Set<String> everyName(Steps pipeline, List<Integer> inferred, Schema schema) {
     Set<String> names = new TreeSet<>();
     Set<Integer> types = new HashSet<>();
-    pipeline.levels().forEach(level -> {
-      names.addAll(named(level).keySet());
-      level.own().flatMap(step -> expressions(step)).flatMap(expression -> expression.members().stream())
-          .forEach(member -> names.add(member.substring(member.indexOf('.') + 1)));
-      level.vertices().forEach(step -> types.add(step.type()));
-      if (!level.routes().isEmpty()) {
-        schema.vertices().forEach(type -> types.add(type.index()));
-      }
-      for (Step.Pair pair : level.pairs()) {
-        names.addAll(pair.properties());
-        Stream.ofNullable(pair.relation().field()).forEach(names::add);
-      }
-    });
-    types.forEach(type -> schema.vertex(type).properties().forEach(property -> names.add(property.name())));
-    boolean hasEdgeSteps = pipeline.levels().anyMatch(level -> !level.pairs().isEmpty() || !level.connects().isEmpty());
-    schema.edges().stream().filter(edge -> hasEdgeSteps || inferred.contains(edge.index())).forEach(edge -> edge.properties().forEach(property -> names.add(property.name())));
+    pipeline
+        .levels()
+        .forEach(
+            level -> {
+              names.addAll(named(level).keySet());
+              level
+                  .own()
+                  .flatMap(step -> expressions(step))
+                  .flatMap(expression -> expression.members().stream())
+                  .forEach(member -> names.add(member.substring(member.indexOf('.') + 1)));
+              level.vertices().forEach(step -> types.add(step.type()));
+              if (!level.routes().isEmpty()) {
+                schema.vertices().forEach(type -> types.add(type.index()));
+              }
+              for (Step.Pair pair : level.pairs()) {
+                names.addAll(pair.properties());
+                Stream.ofNullable(pair.relation().field()).forEach(names::add);
+              }
+            });
+    types.forEach(
+        type -> schema.vertex(type).properties().forEach(property -> names.add(property.name())));
+    boolean hasEdgeSteps =
+        pipeline
+            .levels()
+            .anyMatch(level -> !level.pairs().isEmpty() || !level.connects().isEmpty());
+    schema.edges().stream()
+        .filter(edge -> hasEdgeSteps || inferred.contains(edge.index()))
+        .forEach(edge -> edge.properties().forEach(property -> names.add(property.name())));
     return names;
   }
 
@@ -34,14 +58,22 @@ public final class FieldUse {
    * @param inherited the computed fields of the levels above
    */
   public static Map<String, Span> needed(Steps level, Set<String> inherited, Schema schema) {
-    if (level.transforms().stream().anyMatch(step -> step instanceof Step.Call call && call.mode() != Step.Call.Mode.VALUES)) {
+    if (level.transforms().stream()
+        .anyMatch(step -> step instanceof Step.Call call && call.mode() != Step.Call.Mode.VALUES)) {
       return Map.of();
     }
     Map<String, Span> needed = named(level);
     for (Step.MakeVertex step : level.vertices()) {
       VertexType type = schema.vertex(step.type());
-      boolean keyed = !step.lookupOnly() && (type.ids() instanceof IdRule.Given || type.ids() instanceof IdRule.FirstOnly);
-      type.identity().stream().filter(field -> keyed && !step.extraction().from().containsKey(field) && requireNonNull(type.property(field)).fallback().isNull())
+      boolean keyed =
+          !step.lookupOnly()
+              && (type.ids() instanceof IdRule.Given || type.ids() instanceof IdRule.FirstOnly);
+      type.identity().stream()
+          .filter(
+              field ->
+                  keyed
+                      && !step.extraction().from().containsKey(field)
+                      && requireNonNull(type.property(field)).fallback().isNull())
           .forEach(field -> needed.putIfAbsent(field, step.span()));
     }
     needed.keySet().removeAll(inherited);
@@ -60,13 +92,16 @@ public final class FieldUse {
     }
     if (step instanceof Step.Call call) {
       Step.Call.Dress dress = call.dress();
-      return dress != null ? Stream.of(dress.key(), dress.value()) : call.groups().stream().flatMap(group -> group.outputs().stream());
+      return dress != null
+          ? Stream.of(dress.key(), dress.value())
+          : call.groups().stream().flatMap(group -> group.outputs().stream());
     }
     return step instanceof Step.Rename rename ? rename.names().values().stream() : Stream.empty();
   }
 
   /** Calls back with each level and the computed fields that it inherits. */
-  public static void forEachLevel(Steps level, Set<String> inherited, BiConsumer<Steps, Set<String>> visitor) {
+  public static void forEachLevel(
+      Steps level, Set<String> inherited, BiConsumer<Steps, Set<String>> visitor) {
     visitor.accept(level, inherited);
     for (Step.Descend descend : level.descends()) {
       Set<String> below = new HashSet<>(inherited);
@@ -83,11 +118,16 @@ public final class FieldUse {
   }
 
   private static Stream<Expression> expressions(Step step) {
-    return Stream.concat(step.when() instanceof Condition.Holds holds ? Stream.of(holds.expression()) : Stream.empty(),
+    return Stream.concat(
+        step.when() instanceof Condition.Holds holds
+            ? Stream.of(holds.expression())
+            : Stream.empty(),
         step instanceof Step.Let let ? Stream.of(let.expression()) : Stream.empty());
   }
 
-  private static Stream<String> reads(Step step) { return Stream.concat(step.when().fields().stream(), inputs(step)); }
+  private static Stream<String> reads(Step step) {
+    return Stream.concat(step.when().fields().stream(), inputs(step));
+  }
 
   private static Stream<String> inputs(Step step) {
     if (step instanceof Step.Let let) {
@@ -106,16 +146,24 @@ public final class FieldUse {
       return inputs(vertex.extraction());
     }
     if (step instanceof Step.Route route) {
-      return Stream.concat(Stream.of(route.typeField()), Stream.concat(Stream.of(route.extraction()), route.byType().values().stream()).flatMap(FieldUse::inputs));
+      return Stream.concat(
+          Stream.of(route.typeField()),
+          Stream.concat(Stream.of(route.extraction()), route.byType().values().stream())
+              .flatMap(FieldUse::inputs));
     }
     if (step instanceof Step.Connect connect) {
-      return Stream.of(connect.lookedUp().flatMap(candidate -> candidate.fields().stream()), connect.properties().values().stream(), Stream.ofNullable(connect.relation().field())).flatMap(names -> names);
+      return Stream.of(
+              connect.lookedUp().flatMap(candidate -> candidate.fields().stream()),
+              connect.properties().values().stream(),
+              Stream.ofNullable(connect.relation().field()))
+          .flatMap(names -> names);
     }
     return Stream.empty();
   }
 
   private static Stream<String> inputs(Step.Extraction extraction) {
     Step.OtherFields other = extraction.otherFields();
-    return Stream.concat(extraction.from().values().stream(), Stream.ofNullable(other == null ? null : other.of()));
+    return Stream.concat(
+        extraction.from().values().stream(), Stream.ofNullable(other == null ? null : other.of()));
   }
 }

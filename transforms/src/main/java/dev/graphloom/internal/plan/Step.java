@@ -84,7 +84,8 @@ public sealed interface Step extends Serializable {
     }
 
     /** Arguments and result names. The key modes list their names as the inputs of one group. */
-    public record Group(List<String> inputs, List<String> outputs, boolean spread) implements Serializable {}
+    public record Group(List<String> inputs, List<String> outputs, boolean spread)
+        implements Serializable {}
 
     /** The outputs that receive the input's name and the result. */
     public record Dress(String key, String value) implements Serializable {}
@@ -106,7 +107,9 @@ public sealed interface Step extends Serializable {
 
     /** Whether a property may be filled from the field of its own name. */
     public boolean takes(String property) {
-      return !mappedOnly && !from.containsKey(property) && (keepFields == null || keepFields.contains(property));
+      return !mappedOnly
+          && !from.containsKey(property)
+          && (keepFields == null || keepFields.contains(property));
     }
   }
 
