@@ -20,6 +20,7 @@
   <modules>
     <module>transforms</module>
     <module>pipeline</module>
+    <module>benchmark</module>
   </modules>
 
   <properties>
@@ -61,6 +62,11 @@
         <groupId>org.apache.beam</groupId>
         <artifactId>beam-sdks-java-core</artifactId>
         <version>${beam.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.neo4j.driver</groupId>
+        <artifactId>neo4j-java-driver</artifactId>
+        <version>5.28.5</version>
       </dependency>
       <dependency>
         <groupId>com.google.protobuf</groupId>

@@ -29,7 +29,6 @@
     <dependency>
       <groupId>org.neo4j.driver</groupId>
       <artifactId>neo4j-java-driver</artifactId>
-      <version>5.28.5</version>
     </dependency>
     <dependency>
       <groupId>dev.cel</groupId>
