@@ -21,6 +21,14 @@ public final class RunnerFlags {
       description = "Submit to the Flink cluster with this REST address.")
   private @Nullable String flinkMaster;
 
+  @Nullable String name() {
+    return runner;
+  }
+
+  @Nullable String flinkMaster() {
+    return flinkMaster;
+  }
+
   /** Checks the options at once, and leaves the choice until the input's size is known. */
   public RunnerChoice choice(List<String> beamArguments) {
     return Runners.choice(runner, flinkMaster, beamArguments);

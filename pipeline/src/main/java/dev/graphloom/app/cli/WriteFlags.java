@@ -3,10 +3,15 @@ package dev.graphloom.app.cli;
 import dev.graphloom.internal.store.WriteOptions;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** The options of {@code load} that say how it treats its target. */
+@SuppressWarnings("NullAway.Init") // picocli sets the fields
 public final class WriteFlags {
+  @Spec private CommandSpec spec;
+
   @Option(
       names = "--database",
       paramLabel = "NAME",
@@ -60,16 +65,23 @@ public final class WriteFlags {
           "Stop before writing if more elements would be removed. Default: a fifth of what a sync covers.")
   private @Nullable Long maxDeletes;
 
-  public WriteOptions options() {
-    return WriteOptions.DEFAULT
-        .withDatabase(database)
-        .withWriters(writers)
-        .withBatchRows(batchRows)
-        .withRowsPerSecond(rowsPerSecond)
-        .withTransactionTimeout(Duration.ofSeconds(timeoutSeconds))
-        .withCreateSchema(!verifyOnly)
-        .withClear(clear)
-        .withSync(sync)
-        .withMaxDeletes(maxDeletes);
+  /** The base, changed by the options that were given. */
+  WriteOptions over(WriteOptions base) {
+    return base.withDatabase(database == null ? base.database() : database)
+        .withWriters(isGiven("--writers") ? writers : base.writers())
+        .withBatchRows(isGiven("--batch-rows") ? batchRows : base.batchRows())
+        .withRowsPerSecond(isGiven("--rows-per-second") ? rowsPerSecond : base.rowsPerSecond())
+        .withTransactionTimeout(
+            isGiven("--transaction-timeout")
+                ? Duration.ofSeconds(timeoutSeconds)
+                : base.transactionTimeout())
+        .withCreateSchema(base.createSchema() && !verifyOnly)
+        .withClear(base.clear() || clear)
+        .withSync(base.sync() || sync)
+        .withMaxDeletes(maxDeletes == null ? base.maxDeletes() : maxDeletes);
+  }
+
+  private boolean isGiven(String option) {
+    return !spec.findOption(option).originalStringValues().isEmpty();
   }
 }

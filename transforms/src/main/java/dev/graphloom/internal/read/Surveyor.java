@@ -35,6 +35,11 @@ public final class Surveyor {
     this.splitBytes = splitBytes;
   }
 
+  /** A data folder as it can be found from any working directory. */
+  public static String locate(String dataFolder) {
+    return FileFinder.absolute(dataFolder);
+  }
+
   /**
    * Surveys every resource of a plan.
    *

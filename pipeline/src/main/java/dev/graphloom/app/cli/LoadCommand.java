@@ -1,0 +1,178 @@
+package dev.graphloom.app.cli;
+
+import dev.graphloom.app.report.HtmlReport;
+import dev.graphloom.app.report.Summary;
+import dev.graphloom.internal.compile.ManifestCompiler;
+import dev.graphloom.internal.diagnostic.Printable;
+import dev.graphloom.internal.diagnostic.UsageException;
+import dev.graphloom.internal.load.Documents;
+import dev.graphloom.internal.load.Load;
+import dev.graphloom.internal.load.ManifestSource;
+import dev.graphloom.internal.load.RunInfo;
+import dev.graphloom.internal.run.RunnerChoice;
+import dev.graphloom.ledger.Ledger;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+import picocli.CommandLine.Unmatched;
+
+/** {@code graphloom load}. */
+@Command(
+    name = "load",
+    description = "Load a manifest's records into a graph.",
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    footer = {
+      "",
+      "Beam's own --option=value arguments pass through. A server's credentials come from",
+      "NEO4J_USERNAME and NEO4J_PASSWORD.",
+      "",
+      "Exit codes: 0 loaded, 1 failed, 2 bad arguments or manifest, 3 loaded with rejects.",
+      "",
+      "Examples:",
+      "  graphloom load manifest.yaml --dry-run",
+      "  graphloom load manifest.yaml --data exports --to bolt://localhost:7687 --sync",
+      "  graphloom load --resume runs/20260301-020000",
+      "  graphloom load --retry-rejects runs/20260301-020000"
+    })
+@SuppressWarnings("NullAway.Init") // picocli sets the fields
+final class LoadCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Parameters(
+      paramLabel = "MANIFEST",
+      arity = "0..1",
+      description = "The manifest. A resume or retry knows its own.")
+  private @Nullable Path file;
+
+  @Mixin private LoadFlags flags;
+
+  @Option(
+      names = "--run-dir",
+      paramLabel = "DIR",
+      description =
+          "Where the reports, rejects and checkpoint go. Default: a new folder under ./runs.")
+  private @Nullable Path runFolder;
+
+  @Option(
+      names = "--resume",
+      paramLabel = "RUN_DIR",
+      description = "Finish a load that was cut short.")
+  private @Nullable Path resumed;
+
+  @Option(
+      names = "--retry-rejects",
+      paramLabel = "RUN_DIR",
+      description = "Load again, with the records as mended in that run's rejects file.")
+  private @Nullable Path retried;
+
+  @Option(names = "--json", description = "Print report.json instead of the summary.")
+  private boolean json;
+
+  @Mixin private ManifestFlags manifestFlags;
+
+  @Unmatched private List<String> beamArguments = new ArrayList<>();
+
+  @Override
+  public Integer call() {
+    checkCombination();
+    Path earlierFolder = resumed != null ? resumed : retried;
+    RunInfo earlier = earlierFolder == null ? null : RunInfo.read(earlierFolder);
+    RunnerChoice runners = flags.runners(earlier == null ? null : earlier.options(), beamArguments);
+    PrintWriter err = spec.commandLine().getErr();
+    try (Load load = open(earlier)) {
+      if (load.isFinished()) {
+        err.println("This load has already finished; there is nothing to resume.");
+      }
+      Ledger ledger = run(load, runners, err);
+      HtmlReport.write(ledger, load.folder());
+      show(load, ledger, err);
+      return ExitCode.of(ledger.outcome());
+    }
+  }
+
+  private void checkCombination() {
+    if (resumed != null && retried != null) {
+      throw new UsageException(
+          "--resume finishes a load and --retry-rejects starts one; give one of them");
+    }
+    if (resumed != null
+        && runFolder != null
+        && !resumed.toAbsolutePath().normalize().equals(runFolder.toAbsolutePath().normalize())) {
+      throw new UsageException("--resume goes on in the folder that it names; leave out --run-dir");
+    }
+  }
+
+  private Load open(@Nullable RunInfo earlier) {
+    if (earlier == null) {
+      ManifestSource source = manifestFlags.read(manifestFile(null));
+      return Load.begin(
+          source.compile(ManifestCompiler.Purpose.LOAD), flags.fresh(source), runFolder, null);
+    }
+    RunInfo.ManifestInfo known = earlier.manifest();
+    ManifestSource.Compiled manifest =
+        manifestFlags
+            .read(manifestFile(known.file()), known.params(), known.limits())
+            .compile(ManifestCompiler.Purpose.LOAD);
+    return resumed != null
+        ? Load.resume(manifest, flags.resuming(earlier.options()), resumed)
+        : Load.begin(manifest, flags.retrying(earlier.options()), runFolder, retried);
+  }
+
+  private Path manifestFile(@Nullable String remembered) {
+    if (file != null) {
+      return file;
+    }
+    if (remembered == null) {
+      throw new UsageException("name the manifest to load, as in `graphloom load manifest.yaml`");
+    }
+    return Path.of(remembered);
+  }
+
+  @SuppressWarnings("try") // the interruption works by being open
+  private static Ledger run(Load load, RunnerChoice runners, PrintWriter err) {
+    String advice = "Interrupted. To go on: " + Interruption.resumeCommand(load.folder());
+    try (var progress = Terminal.progress(err);
+        Interruption interruption =
+            new Interruption(
+                () -> {
+                  progress.close();
+                  err.println(advice);
+                  err.flush();
+                })) {
+      return load.run(runners, progress);
+    }
+  }
+
+  private void show(Load load, Ledger ledger, PrintWriter err) {
+    PrintWriter out = spec.commandLine().getOut();
+    boolean hasCounts = load.isPrepared() || load.isFinished();
+    if (json) {
+      out.print(Documents.toJson(ledger));
+    } else if (hasCounts) {
+      out.print(Summary.text(ledger, Terminal.colour()));
+    }
+    out.flush();
+    for (Ledger.Notice notice : ledger.notices()) {
+      if (notice.severity() == Ledger.Severity.ERROR) {
+        err.println("error: " + Printable.lines(notice.message()));
+        notice.samples().forEach(sample -> err.println("  " + Printable.line(sample)));
+      }
+    }
+    if (load.failure().isPresent() && hasCounts) {
+      err.println("To go on: " + Interruption.resumeCommand(load.folder()));
+    }
+    if (Main.isVerbose(spec)) {
+      load.failure().ifPresent(failure -> failure.printStackTrace(err));
+    }
+  }
+}

@@ -1,0 +1,28 @@
+package dev.graphloom.internal.load;
+
+import dev.graphloom.internal.read.Split;
+
+/** A split that changes only how another is read. */
+interface WrappedSplit extends Split {
+  Split whole();
+
+  @Override
+  default int resource() {
+    return whole().resource();
+  }
+
+  @Override
+  default int source() {
+    return whole().source();
+  }
+
+  @Override
+  default long estimatedBytes() {
+    return whole().estimatedBytes();
+  }
+
+  @Override
+  default void checkReachable() {
+    whole().checkReachable();
+  }
+}
