@@ -7,7 +7,7 @@ package dev.graphloom.graph;
  * throw new LoadException("data/orders.json.gz ends in the middle of line 812");
  * }</pre>
  */
-public final class LoadException extends RuntimeException {
+public class LoadException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   public LoadException(String message) {

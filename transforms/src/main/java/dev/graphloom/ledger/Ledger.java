@@ -39,7 +39,7 @@ public record Ledger(
     LOADED_WITH_REJECTS,
     /** Stopped at the gate: nothing was written. */
     STOPPED,
-    /** Failed after the gate. */
+    /** Cut short by a fault, or a check after the write did not hold. */
     FAILED
   }
 

@@ -37,6 +37,8 @@ public final class ManifestCompiler {
   /** A load needs every block and every parameter; looking at a manifest does not. */
   public enum Purpose {
     LOAD,
+    /** The caller brings the records, so no bindings are needed. */
+    EXPAND,
     INSPECT
   }
 

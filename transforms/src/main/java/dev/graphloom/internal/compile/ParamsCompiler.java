@@ -28,7 +28,7 @@ final class ParamsCompiler {
           ValueType.valueOf(
               param.choice("type", "STRING", "STRING", "INT", "FLOAT", "BOOL", "DATE", "DATETIME"));
       String given = arguments.containsKey(name) ? arguments.get(name) : param.text("default");
-      if (given == null && purpose == ManifestCompiler.Purpose.LOAD) {
+      if (given == null && purpose != ManifestCompiler.Purpose.INSPECT) {
         problems.report(
             Code.BAD_PARAM,
             declared.key().span(),

@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -74,7 +73,7 @@ final class Accounts {
   private Set<Subject> edgeSubjects() {
     List<Subject> found =
         bySubject.keySet().stream().filter(subject -> subject.kind() == Subject.Kind.EDGE).toList();
-    Map<EdgeType, List<Subject>> admitted = new IdentityHashMap<>();
+    IdentityHashMap<EdgeType, List<Subject>> admitted = new IdentityHashMap<>();
     for (Subject edge : found) {
       EdgeType type = plan.schema().admitting(edge.name(), edge.relation(), edge.target());
       if (type != null) {

@@ -40,6 +40,15 @@ public final class Documents {
     return read(file, Ledger.class, "report", Ledger.FORMAT);
   }
 
+  /** The reverse of {@link #toJson}. */
+  public static Ledger parseReport(String json) {
+    try {
+      return MAPPER.readValue(json, Ledger.class);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   static <T> T read(Path file, Class<T> type, String kind, int newest) {
     try {
       JsonNode tree = MAPPER.readTree(RunFolder.read(file));

@@ -107,7 +107,9 @@ public final class Load implements AutoCloseable {
       // A full disk fails the load and then its report, and the first failure says more.
       throw failure == null ? e : new LoadException(Problems.describe(failure), failure);
     }
-    if (failure == null && (settings.write().dryRun() || counts.total(Metric.BLOCKER) == 0)) {
+    // After a stop at the gate the blocks stay, for a resume that raises the budget.
+    if (failure == null
+        && (settings.write().dryRun() || ledger.outcome() != Ledger.Outcome.STOPPED)) {
       state.save(state.info().at(RunInfo.Stage.FINISHED));
       state.clearWork();
     }

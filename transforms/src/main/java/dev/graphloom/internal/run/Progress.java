@@ -4,6 +4,9 @@ import java.util.function.LongSupplier;
 
 /** Follows the stages of a load. */
 public interface Progress {
+  /** Shows nothing. */
+  Progress NONE = (stage, unit, total, done) -> {};
+
   /**
    * A stage begins, and the one before it ends.
    *

@@ -1,0 +1,224 @@
+package dev.graphloom;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.graphloom.internal.compile.ManifestCompiler;
+import dev.graphloom.internal.diagnostic.UsageException;
+import dev.graphloom.internal.load.Documents;
+import dev.graphloom.internal.load.Load;
+import dev.graphloom.internal.load.ManifestSource;
+import dev.graphloom.internal.load.OptionsRunner;
+import dev.graphloom.internal.load.Settings;
+import dev.graphloom.internal.run.Progress;
+import dev.graphloom.internal.store.Credentials;
+import dev.graphloom.internal.store.Delivery;
+import dev.graphloom.internal.store.WriteOptions;
+import dev.graphloom.ledger.Ledger;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.function.Consumer;
+import org.apache.beam.sdk.options.PipelineOptions;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a manifest against a target, as {@code graphloom load} does.
+ *
+ * <pre>{@code
+ * Ledger ledger =
+ *     Graphloom.load(Manifest.read(Path.of("shop/manifest.yaml")))
+ *         .to("bolt://localhost:7687")
+ *         .withMaxRejects(0)
+ *         .run();
+ * }</pre>
+ *
+ * <p>Immutable: each option gives a copy, and means what the flag of that name does. A Beam runner
+ * must be on the class path; the default is the DirectRunner. Running a load again changes nothing.
+ */
+public final class Graphloom {
+  private final Manifest manifest;
+  private @Nullable String data;
+  private @Nullable String target;
+  private @Nullable Path runFolder;
+  private @Nullable String shuffle;
+  private @Nullable Long maxRows;
+  private @Nullable Long maxRejects;
+  private @Nullable PipelineOptions beam;
+  private WriteOptions write = WriteOptions.DEFAULT;
+
+  /** What one group of the shuffle holds. Both give the same graph. */
+  public enum Shuffle {
+    /** One identity. */
+    PER_IDENTITY,
+    /** A hash partition of the identities, which is faster for all but tiny inputs. */
+    PACKED
+  }
+
+  private Graphloom(Manifest manifest) {
+    this.manifest = manifest;
+  }
+
+  /** Starts to describe a load. Nothing happens before {@link #run}. */
+  public static Graphloom load(Manifest manifest) {
+    return new Graphloom(requireNonNull(manifest));
+  }
+
+  /** Opens the {@code report.json} of an earlier load. */
+  public static Ledger readReport(Path file) {
+    return Documents.readReport(file);
+  }
+
+  /** The target: {@code bolt://HOST:PORT}, {@code jsonl:DIR}, or any other that is installed. */
+  public Graphloom to(String target) {
+    return with(copy -> copy.target = Delivery.canonical(target));
+  }
+
+  /** The folder, in any of Beam's file systems, where the manifest's relative paths start. */
+  public Graphloom withData(String folder) {
+    return with(copy -> copy.data = folder);
+  }
+
+  /** Where the report, rejects and checkpoint go. Default: a new folder under {@code ./runs}. */
+  public Graphloom withRunFolder(Path folder) {
+    return with(copy -> copy.runFolder = folder);
+  }
+
+  /** The runner and its settings. Its workers must share the run folder with this process. */
+  public Graphloom withPipelineOptions(PipelineOptions options) {
+    return with(copy -> copy.beam = options);
+  }
+
+  /** Default: by the size of the input. */
+  public Graphloom withShuffle(Shuffle shuffle) {
+    return with(copy -> copy.shuffle = shuffle.name().toLowerCase(Locale.ROOT).replace('_', '-'));
+  }
+
+  /** Counts everything and writes nothing. With a target, also compares with that store. */
+  public Graphloom withDryRun() {
+    return writing(write.withDryRun(true));
+  }
+
+  /** Reads only the first records of each resource. */
+  public Graphloom withMaxRows(long rows) {
+    return with(copy -> copy.maxRows = rows);
+  }
+
+  /** Stops before writing if more records are rejected. */
+  public Graphloom withMaxRejects(long records) {
+    return with(copy -> copy.maxRejects = records);
+  }
+
+  /** Default: {@code NEO4J_USERNAME} and {@code NEO4J_PASSWORD}, else no authentication. */
+  public Graphloom withCredentials(String username, String password) {
+    return writing(write.withCredentials(new Credentials(username, password)));
+  }
+
+  /** Default: the manifest's {@code target_namespace}, else the account's home database. */
+  public Graphloom withDatabase(String name) {
+    return writing(write.withDatabase(name));
+  }
+
+  /** How many transactions write at once. */
+  public Graphloom withWriters(int writers) {
+    return writing(write.withWriters(writers));
+  }
+
+  /** The most elements in one transaction. */
+  public Graphloom withBatchRows(int rows) {
+    return writing(write.withBatchRows(rows));
+  }
+
+  /** Writes no faster than this, all writers together. */
+  public Graphloom withRowsPerSecond(long rows) {
+    return writing(write.withRowsPerSecond(rows));
+  }
+
+  /** Halves a batch that takes longer. */
+  public Graphloom withTransactionTimeout(Duration timeout) {
+    return writing(write.withTransactionTimeout(timeout));
+  }
+
+  /** Verifies the constraints without creating them. */
+  public Graphloom withoutCreatingSchema() {
+    return writing(write.withCreateSchema(false));
+  }
+
+  /** First removes what the manifest declares from the store. */
+  public Graphloom withClear() {
+    return writing(write.withClear(true));
+  }
+
+  /** Also removes what the manifest declares and this input no longer has. */
+  public Graphloom withSync() {
+    return writing(write.withSync(true));
+  }
+
+  /** Stops before writing if more elements would be removed. */
+  public Graphloom withMaxDeletes(long elements) {
+    return writing(write.withMaxDeletes(elements));
+  }
+
+  /**
+   * Loads, and returns once the target has confirmed the graph. Rejected records do not fail a load
+   * unless {@link #withMaxRejects} says so: see {@link Ledger#outcome}.
+   *
+   * @throws IllegalArgumentException if the options or the manifest do not allow a load
+   * @throws IncompleteLoadException if it stopped at the gate or failed
+   * @throws LoadException if the run folder is in use or cannot be written
+   */
+  public Ledger run() {
+    return finish(Load.begin(compiled(), settings(), runFolder, null));
+  }
+
+  /** As {@link #run}, finishing the load that this one, with the same options, began there. */
+  public Ledger resume(Path runFolder) {
+    return finish(Load.resume(compiled(), settings(), runFolder));
+  }
+
+  /** As {@link #run}, with the records as they were mended in an earlier run's rejects file. */
+  public Ledger retryRejects(Path earlierRunFolder) {
+    return finish(Load.begin(compiled(), settings(), runFolder, earlierRunFolder));
+  }
+
+  private Ledger finish(Load load) {
+    try (load) {
+      Ledger ledger = load.run((bytes, folder) -> OptionsRunner.of(beam), Progress.NONE);
+      if (ledger.outcome() == Ledger.Outcome.STOPPED || ledger.outcome() == Ledger.Outcome.FAILED) {
+        IncompleteLoadException incomplete = new IncompleteLoadException(ledger);
+        load.failure().ifPresent(incomplete::initCause);
+        throw incomplete;
+      }
+      return ledger;
+    }
+  }
+
+  private ManifestSource.Compiled compiled() {
+    return manifest.source().compile(ManifestCompiler.Purpose.LOAD);
+  }
+
+  private Settings settings() {
+    if (target == null && !write.dryRun()) {
+      throw new UsageException("a load needs to(TARGET) or withDryRun()");
+    }
+    String folder = data == null ? manifest.source().folder() : data;
+    return new Settings(folder, target, write, shuffle, maxRows, maxRejects, null, null);
+  }
+
+  private Graphloom writing(WriteOptions changed) {
+    return with(copy -> copy.write = changed);
+  }
+
+  private Graphloom with(Consumer<Graphloom> change) {
+    Graphloom copy = new Graphloom(manifest);
+    copy.data = data;
+    copy.target = target;
+    copy.runFolder = runFolder;
+    copy.shuffle = shuffle;
+    copy.maxRows = maxRows;
+    copy.maxRejects = maxRejects;
+    copy.beam = beam;
+    copy.write = write;
+    change.accept(copy);
+    return copy;
+  }
+}
