@@ -30,6 +30,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
     subcommands = {
       LoadCommand.class,
       ValidateCommand.class,
+      QueryCommand.class,
+      ServeCommand.class,
     },
     footer = {
       "",

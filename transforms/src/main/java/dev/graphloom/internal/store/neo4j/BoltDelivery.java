@@ -17,8 +17,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.neo4j.driver.AccessMode;
-import org.neo4j.driver.exceptions.Neo4jException;
 
 /** Delivers to a Neo4j database: compares, writes only the difference, and verifies. */
 public final class BoltDelivery implements Delivery {
@@ -139,29 +137,25 @@ public final class BoltDelivery implements Delivery {
 
   /**
    * In place of {@link #write}, for a database into which the offline importer put the whole load.
-   *
-   * @param repairs statements that set what the importer's files could not hold
+   * Killed before its end, it leaves a resume to compare afresh and find everything stored.
    */
-  public Tally adopt(Tally prepared, List<String> repairs) {
+  public Tally adopt(Tally prepared) {
     return conclude(
         () -> {
           jobs.progress().begin("Creating constraints");
-          journal.begin(database, options);
-          try {
-            repairs.forEach(
-                statement -> connection.run(statement, AccessMode.WRITE, rows -> rows.consume()));
-          } catch (Neo4jException e) {
-            throw connection.explain(e);
-          }
           schema().establish(true);
-          return verifier(prepared)
-              .verify(Census.empty(plan.schema()), Difference.everything(prepared), new Tally());
+          Tally outcome =
+              verifier(prepared)
+                  .verify(
+                      Census.empty(plan.schema()), Difference.everything(prepared), new Tally());
+          journal.begin(database, options);
+          return outcome;
         });
   }
 
   /** Whether nothing would be lost if the database were replaced by a new one. */
   public boolean isBlank() {
-    return Census.isVoid(connection) && schema().hasNothingElse();
+    return !journal.hasBegun() && Census.isVoid(connection) && schema().hasNothingElse();
   }
 
   @Override

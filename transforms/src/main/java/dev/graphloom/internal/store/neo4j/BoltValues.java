@@ -16,7 +16,7 @@ import org.neo4j.driver.Record;
 public final class BoltValues {
   private BoltValues() {}
 
-  static @Nullable Object toDriver(Value value) {
+  public static @Nullable Object toDriver(Value value) {
     if (value instanceof Value.Text text) {
       return text.value();
     } else if (value instanceof Value.Int number) {

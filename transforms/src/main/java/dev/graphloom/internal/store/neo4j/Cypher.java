@@ -2,11 +2,7 @@ package dev.graphloom.internal.store.neo4j;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.graphloom.internal.plan.Plan;
-import dev.graphloom.internal.plan.Schema;
 import dev.graphloom.internal.plan.VertexType;
-import dev.graphloom.internal.tally.Tally;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.StringJoiner;
@@ -33,28 +29,6 @@ public final class Cypher {
   /** A label, type or property name. Cypher decodes Unicode escapes even inside backticks. */
   public static String quote(String name) {
     return "`" + name.replace("\\", "\\u005C").replace("`", "``") + "`";
-  }
-
-  /** The statements with which a load creates the schema and merges its elements. */
-  public static List<String> statements(Plan plan) {
-    Schema schema = plan.schema();
-    List<String> statements = new ArrayList<>();
-    SchemaRule.of(schema).forEach(rule -> statements.add(rule.create()));
-    schema.vertices().stream()
-        .filter(plan::writes)
-        .forEach(type -> statements.add(mergeVertices(type)));
-    for (EdgeShape shape : Coverage.of(plan, new Tally()).edges()) {
-      boolean bare =
-          shape.declared().properties().isEmpty() && shape.declared().addedProperties().isEmpty();
-      if (shape.keys().size() == 1) {
-        statements.add(mergeEdges(shape, bare ? List.of() : shape.keys().get(0), !bare));
-      } else {
-        statements.addAll(
-            List.of(lockPairs(shape), findEdges(shape), UPDATE_EDGES, createEdges(shape)));
-      }
-    }
-    plan.afterLoad().forEach(after -> statements.add(after.statement()));
-    return statements;
   }
 
   /** Binds {@code a} to each vertex of the type. */

@@ -1,0 +1,74 @@
+package dev.graphloom.app.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.graphloom.app.embedded.EmbeddedServer;
+import dev.graphloom.app.embedded.EmbeddedTarget;
+import dev.graphloom.app.embedded.StoreFolder;
+import dev.graphloom.internal.diagnostic.Printable;
+import dev.graphloom.internal.diagnostic.UsageException;
+import java.io.PrintWriter;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** {@code graphloom serve}. */
+@Command(
+    name = "serve",
+    description = "Offer the embedded store to Bolt clients on this machine, until Ctrl-C.",
+    footerHeading = "%nExamples:%n",
+    footer = {"  graphloom serve", "  graphloom serve --to embedded:books --port 7688 --read-only"})
+public final class ServeCommand implements Callable<Integer> {
+  @Spec private @Nullable CommandSpec spec;
+
+  @Option(
+      names = {"--to", "--from"},
+      paramLabel = "embedded:DIR",
+      description = "The store. Default: ${DEFAULT-VALUE}.")
+  private String target = EmbeddedTarget.DEFAULT;
+
+  @Option(
+      names = "--port",
+      paramLabel = "N",
+      description = "The port on 127.0.0.1; 0 takes a free one. Default: ${DEFAULT-VALUE}.")
+  private int port = 7687;
+
+  @Option(names = "--read-only", description = "Refuse every write.")
+  private boolean readOnly;
+
+  @Override
+  public Integer call() {
+    if (!target.startsWith(EmbeddedTarget.SCHEME + ":")) {
+      throw new UsageException("only an embedded store can be served; name it as embedded:DIR");
+    }
+    if (port < 0 || port > 0xffff) {
+      throw new UsageException("--port must be between 0 and 65535");
+    }
+    StoreFolder folder = StoreFolder.of(target).existing();
+    try (EmbeddedServer server =
+        EmbeddedServer.start(folder, port, EmbeddedServer.readOnly(readOnly))) {
+      Thread stop = new Thread(server::close, "stop-store");
+      Runtime.getRuntime().addShutdownHook(stop);
+      PrintWriter out = requireNonNull(spec).commandLine().getOut();
+      out.println(
+          "Serving "
+              + Printable.line(folder.path().toString())
+              + " at "
+              + server.uri()
+              + " with no password. Ctrl-C stops it.");
+      out.flush();
+      try {
+        new CountDownLatch(1).await();
+      } catch (InterruptedException e) {
+        // An interrupt is the request to stop, and Neo4j cannot close its files while one is
+        // pending.
+        Runtime.getRuntime().removeShutdownHook(stop);
+      }
+    }
+    return 0;
+  }
+}

@@ -1,0 +1,94 @@
+package dev.graphloom.app.embedded;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.graphloom.graph.LoadException;
+import dev.graphloom.internal.plan.Schema;
+import dev.graphloom.internal.run.Jobs;
+import dev.graphloom.internal.tally.Metric;
+import dev.graphloom.internal.tally.Tally;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.util.concurrent.atomic.AtomicLong;
+import org.neo4j.batchimport.api.Configuration;
+import org.neo4j.batchimport.api.IndexConfig;
+import org.neo4j.batchimport.api.Monitor;
+import org.neo4j.batchimport.api.input.Collector;
+import org.neo4j.configuration.Config;
+import org.neo4j.internal.batchimport.DefaultAdditionalIds;
+import org.neo4j.internal.recordstorage.RecordStorageEngineFactory;
+import org.neo4j.io.fs.DefaultFileSystemAbstraction;
+import org.neo4j.io.fs.FileSystemAbstraction;
+import org.neo4j.io.layout.Neo4jLayout;
+import org.neo4j.io.layout.recordstorage.RecordDatabaseLayout;
+import org.neo4j.io.pagecache.context.CursorContextFactory;
+import org.neo4j.io.pagecache.tracing.PageCacheTracer;
+import org.neo4j.kernel.impl.index.schema.IndexImporterFactoryImpl;
+import org.neo4j.kernel.impl.scheduler.JobSchedulerFactory;
+import org.neo4j.kernel.impl.transaction.log.files.TransactionLogInitializer;
+import org.neo4j.logging.internal.NullLogService;
+import org.neo4j.memory.EmptyMemoryTracker;
+import org.neo4j.scheduler.JobScheduler;
+
+/** Runs Neo4j's offline importer, the one behind {@code neo4j-admin database import}. */
+final class OfflineImport {
+  private static final Configuration SETTINGS =
+      new Configuration() {
+        /** The two lookup indexes that every new database has. */
+        @Override
+        public IndexConfig indexConfig() {
+          return IndexConfig.create().withLabelIndex().withRelationshipTypeIndex();
+        }
+
+        @Override
+        public boolean strictNodeCheck() {
+          return true;
+        }
+      };
+
+  private OfflineImport() {}
+
+  /** Makes the folder's database, which must not exist, from the prepared blocks. */
+  static void run(StoreFolder folder, Schema schema, Tally prepared, Jobs jobs) {
+    AtomicLong percent = new AtomicLong();
+    long total = prepared.total(Metric.PREPARED);
+    jobs.progress().begin("Importing", "elements", total, () -> total * percent.get() / 100);
+    Monitor monitor =
+        new Monitor() {
+          @Override
+          public void percentageCompleted(int percentage) {
+            percent.set(percentage);
+          }
+        };
+    Config config = EmbeddedServer.config(folder);
+    try (FileSystemAbstraction files = new DefaultFileSystemAbstraction();
+        JobScheduler scheduler = JobSchedulerFactory.createInitialisedScheduler()) {
+      new RecordStorageEngineFactory()
+          .batchImporter(
+              RecordDatabaseLayout.of(Neo4jLayout.of(config), StoreFolder.DATABASE),
+              files,
+              PageCacheTracer.NULL,
+              SETTINGS,
+              NullLogService.getInstance(),
+              new PrintStream(OutputStream.nullOutputStream(), false, UTF_8),
+              false,
+              DefaultAdditionalIds.EMPTY,
+              config,
+              monitor,
+              scheduler,
+              Collector.STRICT,
+              TransactionLogInitializer.getLogFilesInitializer(),
+              new IndexImporterFactoryImpl(),
+              EmptyMemoryTracker.INSTANCE,
+              CursorContextFactory.NULL_CONTEXT_FACTORY)
+          .doImport(new BlockInput(schema, prepared, jobs.folder()));
+    } catch (IOException | RuntimeException e) {
+      Throwable root = e;
+      while (root.getCause() != null && !(root instanceof LoadException)) {
+        root = root.getCause();
+      }
+      throw new LoadException("cannot import into " + folder.path() + ": " + root.getMessage(), e);
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package dev.graphloom.app.embedded;
+
+import dev.graphloom.graph.LoadException;
+import dev.graphloom.internal.run.RunFolder;
+import dev.graphloom.internal.store.Target;
+import dev.graphloom.internal.store.files.OutputFolder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The folder of an embedded store, laid out as a Neo4j home. */
+public record StoreFolder(Path path) {
+  static final String DATABASE = "neo4j";
+
+  private static final String LOCK = "graphloom.lock";
+
+  /** Exists while the offline importer replaces an empty database. */
+  private static final String IMPORTING = "graphloom.importing";
+
+  /** Closing any channel of a file drops the process's lock on it, so none may be opened twice. */
+  private static final Set<Path> LOCKED = ConcurrentHashMap.newKeySet();
+
+  /** Keeps other processes out until it is closed. */
+  interface Lock extends AutoCloseable {
+    @Override
+    void close();
+  }
+
+  /** The folder that {@code embedded:DIR} names. */
+  public static StoreFolder of(String target) {
+    return new StoreFolder(Path.of(OutputFolder.locate(Target.location(target))));
+  }
+
+  /** Fails unless a load has made a store here. */
+  public StoreFolder existing() {
+    if (!holdsStore()) {
+      throw new LoadException(
+          "there is no store in "
+              + path
+              + "; load one first, or name another with --to embedded:DIR");
+    }
+    return this;
+  }
+
+  boolean holdsStore() {
+    return Files.isDirectory(data("databases")) && !Files.exists(path.resolve(IMPORTING));
+  }
+
+  /** Fails if the folder cannot be written, or holds something other than a store. */
+  void check() {
+    OutputFolder.requireWritable(path);
+    if (!Files.exists(path.resolve(LOCK)) && !holdsStore() && !RunFolder.list(path).isEmpty()) {
+      throw new LoadException(path + " holds other files and no store; name a new or empty folder");
+    }
+  }
+
+  /** Creates the folder if need be, and undoes an import that was cut short. */
+  Lock lock() {
+    check();
+    if (!LOCKED.add(path)) {
+      throw inUse();
+    }
+    try {
+      FileChannel channel = lockedChannel();
+      if (Files.exists(path.resolve(IMPORTING))) {
+        replaceDatabase(() -> {});
+      }
+      return () -> {
+        try {
+          channel.close();
+        } catch (IOException e) {
+          throw new UncheckedIOException(e);
+        } finally {
+          LOCKED.remove(path);
+        }
+      };
+    } catch (IOException e) {
+      LOCKED.remove(path);
+      throw new LoadException("cannot open the store in " + path + ": " + RunFolder.reason(e), e);
+    } catch (RuntimeException e) {
+      LOCKED.remove(path);
+      throw e;
+    }
+  }
+
+  /** Removes the database, which must be empty and stopped, and has another made in its place. */
+  void replaceDatabase(Runnable maker) {
+    RunFolder.commit(path.resolve(IMPORTING), new byte[0]);
+    RunFolder.remove(data("databases"));
+    RunFolder.remove(data("transactions"));
+    maker.run();
+    RunFolder.remove(path.resolve(IMPORTING));
+  }
+
+  LoadException inUse() {
+    return new LoadException(
+        "the store in "
+            + path
+            + " is in use by another process; if that is graphloom serve,"
+            + " stop it, or use the address that it printed with --to");
+  }
+
+  private FileChannel lockedChannel() throws IOException {
+    Files.createDirectories(path);
+    FileChannel channel =
+        FileChannel.open(path.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    if (channel.tryLock() == null) {
+      channel.close();
+      throw inUse();
+    }
+    return channel;
+  }
+
+  private Path data(String kind) {
+    return path.resolve("data").resolve(kind).resolve(DATABASE);
+  }
+}

@@ -1,0 +1,176 @@
+package dev.graphloom.app;
+
+import dev.graphloom.app.embedded.EmbeddedServer;
+import dev.graphloom.app.embedded.StoreFolder;
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.run.RunFolder;
+import dev.graphloom.internal.store.Credentials;
+import dev.graphloom.internal.store.neo4j.BoltValues;
+import dev.graphloom.internal.store.neo4j.Connection;
+import dev.graphloom.internal.store.neo4j.Cypher;
+import dev.graphloom.internal.store.neo4j.Server;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.neo4j.driver.AccessMode;
+
+/** A real Neo4j server on a free loopback port. */
+public final class Neo4jServer implements AutoCloseable {
+  /** Points {@link #shared} at a running server, whose home database the tests will erase. */
+  public static final String OUTSIDE_PROPERTY = "graphloom.test.neo4j";
+
+  private static Neo4jServer shared;
+
+  private final StoreFolder folder;
+  private final Map<String, String> settings;
+  private EmbeddedServer embedded;
+  private final String uri;
+  private final Connection connection;
+
+  private Neo4jServer(StoreFolder folder, Map<String, String> settings, String outside) {
+    this.folder = folder;
+    this.settings = settings;
+    this.embedded = outside == null ? EmbeddedServer.start(folder, 0, settings) : null;
+    this.uri = outside == null ? embedded.uri() : outside;
+    Credentials account = outside == null ? null : Credentials.fromEnvironment();
+    this.connection = new Server(uri, null, account, "test").connect();
+  }
+
+  /** The one server of this JVM, emptied of data, constraints and indexes. Do not close it. */
+  public static synchronized Neo4jServer shared() {
+    if (shared == null) {
+      String outside = System.getProperty(OUTSIDE_PROPERTY);
+      shared = new Neo4jServer(outside == null ? temporaryFolder() : null, Map.of(), outside);
+      Runtime.getRuntime().addShutdownHook(new Thread(Neo4jServer::removeShared));
+    }
+    shared.clear();
+    return shared;
+  }
+
+  /** A server of the caller's own, on a new store or one that a load made. */
+  public static Neo4jServer start(Path folder, Map<String, String> settings) {
+    return new Neo4jServer(StoreFolder.of("embedded:" + folder), settings, null);
+  }
+
+  /** As {@code --to} takes it. */
+  public String uri() {
+    return uri;
+  }
+
+  public boolean isOutside() {
+    return folder == null;
+  }
+
+  public List<Struct> query(String statement) {
+    return connection.run(statement, AccessMode.WRITE, rows -> rows.list(BoltValues::row));
+  }
+
+  /** The one number that a statement returns. */
+  public long count(String statement) {
+    return ((Value.Int) query(statement).get(0).value(0)).value();
+  }
+
+  public long vertices() {
+    return count("MATCH (n) RETURN count(n)");
+  }
+
+  public long edges() {
+    return count("MATCH ()-[r]->() RETURN count(r)");
+  }
+
+  /**
+   * The whole graph, one sorted line for each element: {@code (:book {id: 1})} and {@code (:a {id:
+   * 1})-[:wrote {year: 1965}]->(:book {id: 1})}. Values of different types never look the same.
+   */
+  public List<String> graph() {
+    List<String> lines = new ArrayList<>();
+    query("MATCH (n) RETURN labels(n), properties(n)").forEach(row -> lines.add(node(row, 0)));
+    query(
+            "MATCH (a)-[r]->(b) RETURN labels(a), properties(a), labels(b), properties(b), type(r), properties(r)")
+        .forEach(
+            row ->
+                lines.add(
+                    node(row, 0)
+                        + "-[:"
+                        + row.value(4).asText()
+                        + properties(row.value(5))
+                        + "]->"
+                        + node(row, 2)));
+    Collections.sort(lines);
+    return lines;
+  }
+
+  public void clear() {
+    query("MATCH ()-[r]->() CALL (r) { DELETE r } IN TRANSACTIONS OF 20000 ROWS");
+    query("MATCH (n) CALL (n) { DELETE n } IN TRANSACTIONS OF 20000 ROWS");
+    query("SHOW CONSTRAINTS YIELD name")
+        .forEach(row -> query("DROP CONSTRAINT " + Cypher.quote(row.value(0).asText())));
+    query("SHOW INDEXES YIELD name, type WHERE type <> 'LOOKUP'")
+        .forEach(row -> query("DROP INDEX " + Cypher.quote(row.value(0).asText())));
+  }
+
+  /** Stops the server, and starts it again on the same port. */
+  public void restart() {
+    embedded.close();
+    embedded = EmbeddedServer.start(folder, embedded.port(), settings);
+  }
+
+  @Override
+  public void close() {
+    connection.close();
+    if (embedded != null) {
+      embedded.close();
+    }
+  }
+
+  private static String node(Struct row, int first) {
+    return ((Value.Items) row.value(first))
+        .values().stream()
+            .map(label -> ":" + label.asText())
+            .sorted()
+            .collect(Collectors.joining("", "(", properties(row.value(first + 1)) + ")"));
+  }
+
+  private static String properties(Value value) {
+    Struct fields = (Struct) value;
+    return fields.isEmpty()
+        ? ""
+        : fields.names().stream()
+            .map(name -> name + ": " + show(fields.get(name)))
+            .collect(Collectors.joining(", ", " {", "}"));
+  }
+
+  private static String show(Value value) {
+    if (value instanceof Value.Items items) {
+      return items.values().stream()
+          .map(Neo4jServer::show)
+          .collect(Collectors.joining(", ", "[", "]"));
+    }
+    if (value instanceof Value.Text text) {
+      return "'" + text.value().replace("'", "''") + "'";
+    }
+    return value instanceof Value.Bytes ? "bytes(" + value.asText() + ")" : value.asText();
+  }
+
+  private static StoreFolder temporaryFolder() {
+    try {
+      return new StoreFolder(Files.createTempDirectory("graphloom-neo4j"));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void removeShared() {
+    shared.close();
+    if (!shared.isOutside()) {
+      RunFolder.remove(shared.folder.path());
+    }
+  }
+}
