@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.diagnostic.Code;
 import dev.graphloom.internal.diagnostic.Diagnostics;
+import dev.graphloom.internal.diagnostic.Nearest;
 import dev.graphloom.internal.diagnostic.Span;
 import dev.graphloom.internal.manifest.Fields;
 import dev.graphloom.internal.manifest.Node;
@@ -55,7 +56,7 @@ final class ArcadeConfig {
   private record Pass(ArcadeEntry first, List<Tree> steps) {}
 
   ArcadeConfig(Node document, Diagnostics problems) {
-    this.config = Fields.of(document, CONFIG, problems);
+    this.config = read(document, CONFIG, problems);
     this.problems = problems;
     this.limit = config.count("limit", 0);
   }
@@ -67,8 +68,34 @@ final class ArcadeConfig {
         && Sections.MANIFEST.keys().stream().allMatch(key -> root.find(key) == null);
   }
 
+  private static Stream<Fields> entries(Fields owner, String key, Section section) {
+    return owner.items(key).stream().map(node -> read(node, section, owner.problems()));
+  }
+
+  /**
+   * The importer ignores unknown keys, so files carry notes in them. Only a misspelling is an
+   * error.
+   */
+  private static Fields read(Node node, Section section, Diagnostics problems) {
+    if (!(node instanceof Node.Mapping mapping)) {
+      return Fields.of(node, section, problems);
+    }
+    List<String> foreign = new ArrayList<>();
+    for (Node.Pair pair : mapping.pairs()) {
+      String key = pair.key().text();
+      if (section.keys().stream().noneMatch(known -> Nearest.isTypo(key, known))) {
+        problems.report(
+            Code.IGNORED,
+            pair.key().span(),
+            section.title() + " has no key `" + key + "`, so this has no effect");
+        foreign.add(key);
+      }
+    }
+    return Fields.of(mapping.without(foreign), section, problems);
+  }
+
   List<AfterLoad> commands() {
-    return config.sections("postImportCommands", COMMAND).stream()
+    return entries(config, "postImportCommands", COMMAND)
         .map(
             command ->
                 new AfterLoad(
@@ -80,8 +107,7 @@ final class ArcadeConfig {
   }
 
   Node manifest() {
-    List<ArcadeEntry> entries =
-        config.sections("vertices", VERTEX).stream().map(ArcadeEntry::of).toList();
+    List<ArcadeEntry> entries = entries(config, "vertices", VERTEX).map(ArcadeEntry::of).toList();
     entries.forEach(
         entry ->
             types
@@ -90,7 +116,7 @@ final class ArcadeConfig {
                     name -> new ArrayList<>())
                 .add(entry));
     entries.forEach(entry -> addSteps(entry, vertexSteps(entry)));
-    config.sections("edgeSources", EDGE_SOURCE).stream()
+    entries(config, "edgeSources", EDGE_SOURCE)
         .map(ArcadeEntry::of)
         .forEach(entry -> addSteps(entry, edgeSourceSteps(entry)));
 
@@ -209,7 +235,7 @@ final class ArcadeConfig {
                     .put("vertex", type)
                     .put("from", mapping)
                     .put("extraction_scope", "mapped_only")));
-    fields.sections("edges", EDGE).forEach(edge -> steps.addAll(referenceSteps(type, edge)));
+    entries(fields, "edges", EDGE).forEach(edge -> steps.addAll(referenceSteps(type, edge)));
     return steps;
   }
 

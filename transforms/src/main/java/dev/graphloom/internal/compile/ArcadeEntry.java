@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** One entry of an ArcadeDB configuration's {@code vertices} or {@code edgeSources}. */
@@ -41,6 +42,15 @@ record ArcadeEntry(Fields fields, List<Column> columns) {
       if (written != null) {
         String[] parts = written.text().split(":", 2);
         String type = parts.length == 2 ? TYPES.get(parts[0]) : null;
+        if (parts.length == 2 && type == null) {
+          fields
+              .problems()
+              .report(
+                  Code.IGNORED,
+                  written.span(),
+                  "`" + parts[0] + ":` is not a type, so it is read as part of the field's name",
+                  "the types are " + String.join(", ", new TreeSet<>(TYPES.keySet())));
+        }
         String rest = type == null ? written.text() : parts[1];
         int bar = type != null && parts[0].equals("datetime") ? rest.lastIndexOf('|') : -1;
         columns.add(

@@ -1,5 +1,7 @@
 package dev.graphloom.internal.compile;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.graphloom.internal.diagnostic.Code;
 import dev.graphloom.internal.diagnostic.Diagnostics;
 import dev.graphloom.internal.diagnostic.Nearest;
@@ -7,6 +9,8 @@ import dev.graphloom.internal.manifest.Fields;
 import dev.graphloom.internal.manifest.Node;
 import dev.graphloom.internal.manifest.Section;
 import dev.graphloom.internal.plan.Connector;
+import dev.graphloom.internal.plan.Select;
+import dev.graphloom.internal.plan.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -20,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads {@code bindings}: which connectors there are, and which resources each one feeds. */
 final class BindingsCompiler {
   /** The keys that a connector of any kind takes. */
-  static final String SHARED_KEYS = "name resource_name base description";
+  static final String SHARED_KEYS = "name resource_name base description when";
 
   private static final Section BINDINGS =
       Section.of(
@@ -62,6 +66,16 @@ final class BindingsCompiler {
               "Kafka", List.of("topics", "group_id"),
               "SPARQL",
                   List.of("rdf_class", "endpoint_url", "graph_uri", "sparql_query", "rdf_file")));
+
+  /** Stands for a connector whose {@code when} fails, which is checked and feeds nothing. */
+  private static final Connector SWITCHED_OFF =
+      new Connector.Table(
+          "",
+          new Connector.Connection("", null, null),
+          new Select.Statement(Sql.of("")),
+          List.of(),
+          null,
+          0);
 
   private final Fields bindings;
   private final List<String> resourceNames;
@@ -119,7 +133,12 @@ final class BindingsCompiler {
           "`staging_proxy` changes nothing",
           "a bulk load stages its files in the run folder");
     }
-    bound.replaceAll((resource, connectors) -> connectors.stream().distinct().toList());
+    bound.replaceAll(
+        (resource, connectors) ->
+            connectors.stream()
+                .filter(connector -> !connector.equals(SWITCHED_OFF))
+                .distinct()
+                .toList());
     return bound;
   }
 
@@ -137,17 +156,23 @@ final class BindingsCompiler {
 
   private void connector(Node node) {
     Node merged = withTemplate(node);
-    Fields shared = pick(merged, BindingsFiles.FILE, List.of("name", "resource_name"));
+    Fields shared = pick(merged, BindingsFiles.FILE, List.of("name", "resource_name", "when"));
     Node.Scalar name = shared.scalar("name");
     Connector connector =
         merged instanceof Node.Mapping mapping
             ? ofItsKind(mapping, name)
             : BindingsFiles.PLACEHOLDER;
+    Node.Scalar when = shared.scalar("when");
+    if (when != null && !params.satisfy(when)) {
+      connector = SWITCHED_OFF;
+    }
     if (name != null && named.put(name.text(), connector) != null) {
       problems.report(
           Code.DUPLICATE_NAME, name.span(), "two connectors are named `" + name.text() + "`");
     }
-    shared.scalars("resource_name").forEach(resource -> bind(resource, connector));
+    for (Node.Scalar resource : shared.scalars("resource_name")) {
+      bind(resource, connector);
+    }
   }
 
   private Node withTemplate(Node node) {
@@ -172,7 +197,9 @@ final class BindingsCompiler {
     String refused =
         UNSUPPORTED.keySet().stream()
             .filter(
-                kind -> UNSUPPORTED.get(kind).stream().anyMatch(key -> mapping.find(key) != null))
+                kind ->
+                    requireNonNull(UNSUPPORTED.get(kind)).stream()
+                        .anyMatch(key -> mapping.find(key) != null))
             .reduce((first, last) -> last)
             .orElse(null);
     if (refused != null) {

@@ -1,5 +1,6 @@
 package dev.graphloom.internal.compile;
 
+
 import dev.graphloom.internal.diagnostic.Code;
 import dev.graphloom.internal.diagnostic.Diagnostics;
 import dev.graphloom.internal.diagnostic.Nearest;
@@ -136,9 +137,7 @@ record Context(
               "for a field of that name, write this." + name);
         }
       }
-      expression.members().stream()
-          .filter(member -> member.startsWith("params."))
-          .forEach(member -> params.get(member.substring("params.".length()), source.span()));
+      params.checkMembers(expression);
       return expression;
     } catch (IllegalArgumentException e) {
       problems.report(

@@ -26,6 +26,19 @@ final class FilterCompiler {
   private static final List<String> SYMBOLS =
       List.of("==", "!=", ">", ">=", "<", "<=", "IN", "IS_NULL", "IS_NOT_NULL");
 
+  /** In the order of the spellings above. */
+  private static final List<Condition.Operator> OPERATORS =
+      List.of(
+          Condition.Operator.EQ,
+          Condition.Operator.NE,
+          Condition.Operator.GT,
+          Condition.Operator.GE,
+          Condition.Operator.LT,
+          Condition.Operator.LE,
+          Condition.Operator.IN,
+          Condition.Operator.IS_NULL,
+          Condition.Operator.IS_NOT_NULL);
+
   private final Diagnostics problems;
   private final Function<Node, Value> values;
   private final Consumer<Node.Scalar> fieldCheck;
@@ -112,7 +125,7 @@ final class FilterCompiler {
           Stream.concat(METHODS.stream(), SYMBOLS.stream()).toList());
       return Condition.ALWAYS;
     }
-    Condition.Operator test = Condition.Operator.values()[position];
+    Condition.Operator test = OPERATORS.get(position);
     Value value = operand == null ? Value.NULL : values.apply(operand);
     if (test == Condition.Operator.IN) {
       value = value instanceof Value.Items ? value : new Value.Items(List.of(value));

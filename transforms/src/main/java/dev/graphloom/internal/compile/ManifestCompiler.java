@@ -76,8 +76,9 @@ public final class ManifestCompiler {
    * @param arguments values for its parameters, as typed
    */
   public static Compilation compile(
-      String file, String text, Map<String, String> arguments, Limits limits, Purpose purpose) {
+      String file, String content, Map<String, String> arguments, Limits limits, Purpose purpose) {
     ManifestCompiler compiler = new ManifestCompiler(arguments, limits, purpose);
+    String text = YamlParser.withoutByteOrderMark(content);
     Plan plan = compiler.plan(text);
     return new Compilation(
         file,

@@ -2,10 +2,15 @@ package dev.graphloom.internal.compile;
 
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
+import dev.graphloom.internal.convert.Rejection;
 import dev.graphloom.internal.diagnostic.Code;
 import dev.graphloom.internal.diagnostic.Diagnostics;
+import dev.graphloom.internal.diagnostic.Printable;
 import dev.graphloom.internal.diagnostic.Span;
+import dev.graphloom.internal.expression.Expressions;
 import dev.graphloom.internal.manifest.Node;
+import dev.graphloom.internal.plan.Expression;
+import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -30,6 +35,39 @@ record Params(Struct values, Diagnostics problems) {
         .replaceAll(
             found ->
                 Matcher.quoteReplacement(escape.apply(get(found.group(1), text.span()).asText())));
+  }
+
+  /** Whether a condition over the parameters alone holds; true after reporting a bad one. */
+  boolean satisfy(Node.Scalar condition) {
+    try {
+      Expression expression = Expressions.check(condition.text(), true, condition.span());
+      if (!List.of("params").containsAll(expression.variables())) {
+        throw new IllegalArgumentException(
+            "it is settled before any record is read, so it can use only `params`");
+      }
+      return !checkMembers(expression)
+          || Expressions.evaluator(expression).evaluate(name -> values).equals(Value.of(true));
+    } catch (IllegalArgumentException | Rejection e) {
+      problems.report(
+          Code.BAD_EXPRESSION,
+          condition.span(),
+          "this condition is not valid: " + Printable.shorten(String.valueOf(e.getMessage()), 200));
+      return true;
+    }
+  }
+
+  /**
+   * Whether each parameter that the expression names is declared, after reporting any that is not.
+   */
+  boolean checkMembers(Expression expression) {
+    List<String> unknown =
+        expression.members().stream()
+            .filter(member -> member.startsWith("params."))
+            .map(member -> member.substring("params.".length()))
+            .filter(name -> !values.has(name))
+            .toList();
+    unknown.forEach(name -> get(name, expression.span()));
+    return unknown.isEmpty();
   }
 
   /** The node as data. A value that is exactly {@code ${name}} is that parameter, with its type. */

@@ -7,10 +7,12 @@ import dev.graphloom.internal.convert.Rejection;
 import dev.graphloom.internal.convert.Storable;
 import dev.graphloom.internal.diagnostic.Code;
 import dev.graphloom.internal.diagnostic.Diagnostics;
+import dev.graphloom.internal.diagnostic.Nearest;
 import dev.graphloom.internal.manifest.Fields;
 import dev.graphloom.internal.manifest.Node;
 import dev.graphloom.internal.plan.Spelling;
 import dev.graphloom.internal.plan.ValueType;
+import java.util.List;
 import java.util.Map;
 
 /** Gives each declared parameter its typed value. */
@@ -34,6 +36,17 @@ final class ParamsCompiler {
             declared.key().span(),
             "the parameter `" + name + "` has no value",
             "pass --param " + name + "=VALUE, or give it a `default`");
+      }
+      List<String> allowed = param.texts("one_of");
+      if (given != null && !allowed.isEmpty() && !allowed.contains(given)) {
+        problems.report(
+            Code.BAD_PARAM,
+            declared.key().span(),
+            "the parameter `" + name + "` cannot be `" + given + "`",
+            "the closest is `"
+                + Nearest.to(given, allowed).orElseThrow()
+                + "`, of: "
+                + String.join(", ", allowed));
       }
       try {
         values.put(name, convert(type, given == null ? placeholder(type) : given));

@@ -69,7 +69,8 @@ final class ResourceCompiler {
     declared.forEach(
         (name, resource) -> {
           List<Connector> bound = connectors.getOrDefault(name, List.of());
-          if (bindingsSound && bound.isEmpty()) {
+          // One whose connectors are all switched off by `when` is bound, and reads nothing.
+          if (bindingsSound && !connectors.containsKey(name)) {
             context
                 .problems()
                 .report(

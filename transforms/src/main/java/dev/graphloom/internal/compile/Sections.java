@@ -11,7 +11,8 @@ public final class Sections {
           "manifest",
           "a manifest",
           "manifest_format params schema graph_schema ingestion_model bindings expect after_load");
-  static final Section PARAM = Section.of("param", "a parameter", "type default description");
+  static final Section PARAM =
+      Section.of("param", "a parameter", "type default one_of description");
   static final Section SCHEMA =
       Section.of("schema", "the schema", "metadata graph core_schema db_profile");
   static final Section METADATA =

@@ -18,6 +18,11 @@ public final class Nearest {
                 .thenComparing(Comparator.naturalOrder()));
   }
 
+  /** Whether the name is near enough to the known one to be a slip of the hand. */
+  public static boolean isTypo(String name, String known) {
+    return distance(name, known) <= Math.max(1, Math.max(name.length(), known.length()) / 3);
+  }
+
   /** Edits, where a swap of neighbours is one and letter case is free. */
   public static int distance(String first, String second) {
     char[] a = folded(first);

@@ -42,8 +42,9 @@ final class Cel {
   /** Built when the first expression runs, which validating never needs. */
   private static final class Interpreter {
     static final CelRuntime INSTANCE =
-        CelRuntimeFactory.standardCelRuntimeBuilder()
+        CelRuntimeFactory.plannerRuntimeBuilder()
             .setOptions(OPTIONS)
+            .addFunctionBindings(MixedArithmetic.bindings())
             .addLibraries(
                 CelExtensions.strings(),
                 CelExtensions.math(),
@@ -56,8 +57,8 @@ final class Cel {
     // Without CEL's names for its types, a field may be called `type`, `list` or `string`.
     return CelCompilerFactory.standardCelCompilerBuilder()
         .setOptions(OPTIONS)
+        .addFunctionDeclarations(MixedArithmetic.declarations())
         .setStandardMacros(CelStandardMacro.STANDARD_MACROS)
-        .setStandardEnvironmentEnabled(false)
         .setStandardDeclarations(
             CelStandardDeclarations.newBuilder().filterIdentifiers(identifier -> false).build())
         .addLibraries(

@@ -43,7 +43,10 @@ public final class PythonBuiltins {
         BuiltIn.of("operator.add", "a b", args -> add(args.get("a"), args.get("b"))));
   }
 
-  /** What a resource's {@code types} does. Throws {@link IllegalArgumentException} on failure. */
+  /**
+   * Casts as a resource asks of its top-level fields. Throws {@link IllegalArgumentException} on
+   * failure.
+   */
   public static Value cast(String type, Value value) {
     return switch (type) {
       case "int" -> toInt(value);

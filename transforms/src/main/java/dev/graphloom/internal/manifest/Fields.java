@@ -48,11 +48,14 @@ public final class Fields {
       if (!section.keys().contains(key)) {
         String nearest = Nearest.to(key, section.keys()).orElseThrow();
         fields.misspelled.add(nearest);
+        boolean close = Nearest.isTypo(key, nearest);
         problems.report(
             Code.UNKNOWN_KEY,
             pair.key().span(),
             section.title() + " has no key `" + key + "`",
-            "the closest key is `" + nearest + "`");
+            "the closest key is `"
+                + nearest
+                + (close ? "`" : "`, of: " + String.join(", ", section.keys())));
       }
     }
     return fields;

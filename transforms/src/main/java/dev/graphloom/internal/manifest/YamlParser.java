@@ -39,6 +39,11 @@ public final class YamlParser {
     this.nodesLeft = Math.max(1_000, limits.manifestBytes() / 4);
   }
 
+  /** The text without the mark that Windows editors put first. */
+  public static String withoutByteOrderMark(String text) {
+    return text.startsWith("\uFEFF") ? text.substring(1) : text;
+  }
+
   /** The document, or null after reporting why there is none. */
   public static @Nullable Node parse(String text, Limits limits, Diagnostics problems) {
     LoaderOptions options = new LoaderOptions();
