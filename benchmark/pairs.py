@@ -4,11 +4,13 @@ A side, `ours` or `theirs`, takes an empty folder. It returns one run for each o
 if asked to inspect it, a summary of the graph that it made.
 """
 import json
+import tempfile
 from collections import Counter
 from dataclasses import dataclass
+from pathlib import Path
 
 import inputs
-from harness import Failure, baseline, graphloom, neo4j_admin, server
+from harness import ROOT, Failure, baseline, graphloom, neo4j_admin, server, timed
 
 
 @dataclass
@@ -180,6 +182,26 @@ class Scaling(Pair):
             with open(file, "rb") as lines:
                 counts.update(line.split(b'"', 4)[3] for line in lines)
         return {name.decode(): count for name, count in counts.items()}
+
+
+def large(options):
+    """One load that is many times the size of its heap. Returns a sentence about it."""
+    data = inputs.stackexchange(options.cache, options.large_posts)
+    with tempfile.TemporaryDirectory(prefix="graphloom-benchmark-") as folder:
+        scratch = Path(folder)
+        store = f"embedded:{scratch / 'store'}"
+        run = graphloom("stackexchange", data, scratch, "4g", "--to", store)
+        expected = inputs.expected_counts(data)
+        require_same(stored_counts(store), expected)
+    gigabytes = sum(file.stat().st_size for file in data.glob("*.xml")) / 1e9
+    return (f"{options.large_posts:,} posts ({gigabytes:.1f} GB of XML) became exactly {sum(expected.values()):,} vertices and edges in an"
+            f" embedded store in {run.seconds:.0f} s, with a 4 GB heap and {run.peak_megabytes:,.0f} MB resident at the peak.")
+
+
+def stored_counts(store):
+    query = "MATCH (n) RETURN labels(n)[0] AS name, count(*) AS n UNION ALL MATCH ()-[r]->() RETURN type(r) AS name, count(*) AS n"
+    rows = map(json.loads, timed([ROOT / "graphloom", "query", query, "--to", store, "--json"]).output.splitlines())
+    return {row["name"]: row["n"] for row in rows}
 
 
 PAIRS = {"dry-run": DryRun, "debian": Debian, "orders": Orders, "udd": Udd, "stackexchange": StackExchange, "scaling": Scaling}
