@@ -38,10 +38,13 @@ record BindingsSql(Params params, String alias, List<Select.Join> joins) {
 
   private static final Pattern INTERVAL = Pattern.compile("(?i)(\\d{1,9}) ?(w|d|h|min|m|s)");
 
-  /** A comment, a quoted name, a quoted text or a parameter: whichever starts first. */
+  /**
+   * A question mark, a comment, a quoted name, a quoted text or a parameter: whichever starts
+   * first.
+   */
   private static final Pattern TOKEN =
       Pattern.compile(
-          "--[^\\n]*|/\\*[\\s\\S]*?\\*/|\"[^\"]*\"|'[^']*'|" + Params.REFERENCE.pattern());
+          "\\?\\??|--[^\\n]*|/\\*[\\s\\S]*?\\*/|\"[^\"]*\"|'[^']*'|" + Params.REFERENCE.pattern());
 
   Sql everyColumn() {
     return Sql.of(Sql.quote(alias) + ".*");
@@ -69,6 +72,10 @@ record BindingsSql(Params params, String alias, List<Select.Join> joins) {
             .replaceAll(
                 found -> {
                   String token = found.group();
+                  if (token.startsWith("?")) {
+                    // PostgreSQL's JSON operator, which its driver wants doubled.
+                    return "??";
+                  }
                   Matcher reference = Params.REFERENCE.matcher(token);
                   if (token.startsWith("--") || token.startsWith("/*") || !reference.find()) {
                     return Matcher.quoteReplacement(token);

@@ -124,6 +124,10 @@ record DataFile(String name, String location, @Nullable Member member) implement
     }
   }
 
+  DataFile entry(Member entry) {
+    return new DataFile(name + "/" + entry.name(), location, entry);
+  }
+
   private static ZipFile zip(ReadableByteChannel stored) throws IOException {
     return ZipFile.builder().setSeekableByteChannel(seekable(stored)).get();
   }

@@ -37,17 +37,44 @@ record FileFinder(String dataFolder, Connector.FileSet connector, String resourc
     return name.startsWith(".") || name.contains("/.");
   }
 
+  static boolean isReadme(String name) {
+    return name.matches("(?i)(.*/)?(readme|licen[cs]e)(\\.(txt|md))?");
+  }
+
   private static boolean isRemote(String location) {
     return location.contains("://");
   }
 
   /** The files, with each zip replaced by its entries. */
   List<DataFile> find() {
-    Stream<DataFile> files =
-        connector.paths().isEmpty()
-            ? byRegex().stream()
-            : connector.paths().stream().flatMap(glob -> byGlob(glob).stream());
-    return files.flatMap(this::entries).toList();
+    return connector.paths().isEmpty()
+        ? byRegex().stream().flatMap(this::entries).toList()
+        : connector.paths().stream().flatMap(this::byPath).toList();
+  }
+
+  /** A path may go on inside a zip, as in {@code dump.zip/Users.xml}. */
+  private Stream<DataFile> byPath(String glob) {
+    int inside = glob.toLowerCase(Locale.ROOT).indexOf(".zip/") + ".zip/".length();
+    if (inside < ".zip/".length()
+        || isFolder(resolve(resolve(dataFolder, connector.folder()), glob.substring(0, inside)))) {
+      return byGlob(glob).stream().flatMap(this::entries);
+    }
+    String rest = glob.substring(inside);
+    return byGlob(glob.substring(0, inside - 1)).stream()
+        .flatMap(
+            zip -> {
+              List<DataFile.Member> members = zip.members();
+              List<String> present = members.stream().map(DataFile.Member::name).toList();
+              List<String> matches = matching(rest, present);
+              requireSome(zip.location(), matches, present, "`" + rest + "`");
+              return members.stream()
+                  .filter(member -> matches.contains(member.name()))
+                  .map(zip::entry);
+            });
+  }
+
+  private static boolean isFolder(String location) {
+    return !isRemote(location) && Files.isDirectory(Path.of(location));
   }
 
   private List<DataFile> byRegex() {
@@ -79,33 +106,41 @@ record FileFinder(String dataFolder, Connector.FileSet connector, String resourc
             resolve(dataFolder, connector.folder()),
             glob.substring(0, fixed).replaceAll("\\\\(.)", "$1"));
     String rest = glob.substring(fixed);
+    List<String> present =
+        list(folder, rest.contains("**") ? Integer.MAX_VALUE : rest.split("/", -1).length);
+    return found(folder, matching(rest, present), present, "`" + glob + "`");
+  }
+
+  /**
+   * The names that fit a glob, also with a compression's extension or with theirs in upper case.
+   */
+  private static List<String> matching(String glob, List<String> present) {
     List<PathMatcher> spellings =
-        Stream.of(rest, lowerExtensions(rest))
+        Stream.of(glob, lowerExtensions(glob))
             .flatMap(spelling -> Stream.of(spelling, spelling.replace("**/", "")))
             .distinct()
             .map(
                 spelling ->
                     java.nio.file.FileSystems.getDefault().getPathMatcher("glob:" + spelling))
             .toList();
-    List<String> present =
-        list(folder, rest.contains("**") ? Integer.MAX_VALUE : rest.split("/", -1).length);
+
     Map<String, String> matches = new LinkedHashMap<>();
     for (String name : present) {
       String plain = Compression.unpacked(lowerExtensions(name));
       boolean fits =
-          name.equals(rest)
+          name.equals(glob)
               || Stream.of(name, lowerExtensions(name), plain)
                   .map(Path::of)
                   .anyMatch(
                       form -> spellings.stream().anyMatch(spelling -> spelling.matches(form)));
-      String twin = fits && (isHidden(rest) || !isHidden(name)) ? matches.put(plain, name) : null;
+      String twin = fits && (isHidden(glob) || !isHidden(name)) ? matches.put(plain, name) : null;
       if (twin != null) {
         throw new LoadException(
             "`%s` matches both %s and %s, which would load the same records twice; remove one"
                 .formatted(glob, twin, name));
       }
     }
-    return found(folder, List.copyOf(matches.values()), present, "`" + glob + "`");
+    return List.copyOf(matches.values());
   }
 
   private static String lowerExtensions(String name) {
@@ -114,7 +149,7 @@ record FileFinder(String dataFolder, Connector.FileSet connector, String resourc
     return name.substring(0, dot) + name.substring(dot).toLowerCase(Locale.ROOT);
   }
 
-  private List<DataFile> found(
+  private void requireSome(
       String folder, List<String> matches, List<String> present, String sought) {
     if (matches.isEmpty() && !connector.optional()) {
       List<String> nearest =
@@ -135,6 +170,11 @@ record FileFinder(String dataFolder, Connector.FileSet connector, String resourc
           "resource `%s` finds no file matching %s in %s: %s"
               .formatted(resource, sought, folder, there));
     }
+  }
+
+  private List<DataFile> found(
+      String folder, List<String> matches, List<String> present, String sought) {
+    requireSome(folder, matches, present, sought);
     return matches.stream()
         .map(name -> resolve(folder, name))
         .map(location -> new DataFile(relative(location), location, null))
@@ -151,10 +191,7 @@ record FileFinder(String dataFolder, Connector.FileSet connector, String resourc
       return Stream.of(new DataFile(file.name(), file.location(), members.get(0)));
     }
     List<DataFile> entries =
-        members.stream()
-            .filter(member -> !member.name().matches("(?i)(.*/)?(readme|licen[cs]e)(\\.(txt|md))?"))
-            .map(member -> new DataFile(file.name() + "/" + member.name(), file.location(), member))
-            .toList();
+        members.stream().filter(member -> !isReadme(member.name())).map(file::entry).toList();
     if (entries.isEmpty()) {
       throw new LoadException(file.name() + " holds no data files");
     }

@@ -40,7 +40,8 @@ record FileSplit(int resource, int source, FileOrigin origin, Range range) imple
     } catch (CharacterCodingException | EOFException e) {
       throw origin.damaged(1, e);
     } catch (IOException e) {
-      throw origin.file().unreadable(e);
+      // A decompressor reads its first block when it is opened.
+      throw origin.file().isPlain() ? origin.file().unreadable(e) : origin.damaged(1, e);
     }
     sink.advancedTo(range.bytes());
   }

@@ -54,7 +54,7 @@ record FirstRecords(Split whole, long count, long estimatedBytes) implements Spl
   }
 
   /** Unwinds a reader that has given enough. */
-  private static final class Enough extends RuntimeException {
+  static final class Enough extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     Enough() {

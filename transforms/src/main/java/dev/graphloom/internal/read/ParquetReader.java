@@ -11,7 +11,6 @@ import java.nio.charset.CharacterCodingException;
 import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.conf.PlainParquetConfiguration;
@@ -74,7 +73,8 @@ final class ParquetReader {
         if (last == row) {
           continue;
         }
-        try (PageReadStore pages = file.readRowGroup(group)) {
+        int index = group;
+        try (PageReadStore pages = decoding(origin, row + 1, () -> file.readRowGroup(index))) {
           RecordReader<Group> rows =
               decoding(
                   origin,
@@ -112,11 +112,15 @@ final class ParquetReader {
     RowLimits.deliver(record, row, limits, sink);
   }
 
+  private interface Step<T> {
+    T get() throws IOException;
+  }
+
   /** Parquet reports damage with unchecked exceptions of many kinds. */
-  private static <T> T decoding(FileOrigin origin, long row, Supplier<T> step) {
+  private static <T> T decoding(FileOrigin origin, long row, Step<T> step) {
     try {
       return step.get();
-    } catch (RuntimeException e) {
+    } catch (IOException | RuntimeException e) {
       throw new LoadException(
           "%s, row %d: the Parquet data cannot be read: %s"
               .formatted(origin.name(), row, e.getMessage()),

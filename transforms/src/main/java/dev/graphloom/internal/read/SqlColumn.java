@@ -38,6 +38,9 @@ record SqlColumn(String name, Kind kind) {
     JSON,
     ARRAY,
     TEXT,
+    /** Text of a fixed width, whose padding means nothing. */
+    PADDED,
+    MONEY,
     /** SQLite's, where each cell has a type of its own. */
     ANY,
     /** The same, where 0 and 1 are false and true. */
@@ -76,7 +79,8 @@ record SqlColumn(String name, Kind kind) {
       case "bool" -> Kind.BOOLEAN;
       case "timetz" -> Kind.ZONED_TIME;
       case "timestamptz" -> Kind.ZONED_TIMESTAMP;
-      case "money" -> Kind.TEXT;
+      case "money" -> Kind.MONEY;
+      case "bpchar" -> Kind.PADDED;
       default ->
           switch (facts.getColumnType(column)) {
             case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT -> Kind.INTEGER;
@@ -96,7 +100,7 @@ record SqlColumn(String name, Kind kind) {
 
   /** Whether its order owes nothing to a collation. */
   boolean hasNaturalOrder() {
-    return kind != Kind.TEXT && kind != Kind.JSON && kind != Kind.ARRAY;
+    return kind != Kind.TEXT && kind != Kind.PADDED && kind != Kind.JSON && kind != Kind.ARRAY;
   }
 
   Value read(ResultSet row, int column, int depth) throws SQLException, JsonProcessingException {
@@ -122,6 +126,8 @@ record SqlColumn(String name, Kind kind) {
       case BYTES -> Value.Bytes.of(row.getBytes(column));
       case JSON -> Json.parse(text, depth);
       case ARRAY -> array(row, column, depth);
+      case PADDED -> Value.of(text.stripTrailing());
+      case MONEY -> money(text);
       case TEXT, ANY, ANY_BOOLEAN -> Value.of(text);
     };
   }
@@ -134,6 +140,13 @@ record SqlColumn(String name, Kind kind) {
     }
     BigDecimal number = new BigDecimal(text);
     return number.scale() <= 0 ? Value.of(number.toBigInteger()) : new Value.Decimal(number);
+  }
+
+  /** Other locales may group digits with the point, so their amounts stay text. */
+  private static Value money(String text) {
+    return text.matches("-?\\$[\\d,]+\\.\\d\\d")
+        ? new Value.Decimal(new BigDecimal(text.replaceAll("[$,]", "")))
+        : Value.of(text);
   }
 
   private static Value time(ResultSet row, int column, String text, Class<? extends Temporal> type)

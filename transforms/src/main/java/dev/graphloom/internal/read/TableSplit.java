@@ -39,23 +39,24 @@ record TableSplit(
 
   @Override
   public void read(RecordSink sink) {
-    long count =
-        database.read(
-            name,
-            connection -> {
-              try (ResultSet cursor =
-                  Database.query(
-                      connection,
-                      query,
-                      (int) Math.max(1, Math.min(FETCH_ROWS, FETCH_BYTES / rowBytes)))) {
-                return readRows(cursor, sink);
-              }
-            });
+    long count = readRows(sink);
     if (count != rows) {
       throw new LoadException(
           "%s changed while it was read: %d rows were counted and %d came; load from a table that is at rest"
               .formatted(name, rows, count));
     }
+  }
+
+  /** Returns how many there were. */
+  long readRows(RecordSink sink) {
+    int fetched = (int) Math.max(1, Math.min(FETCH_ROWS, FETCH_BYTES / rowBytes));
+    return database.read(
+        name,
+        connection -> {
+          try (ResultSet cursor = Database.query(connection, query, fetched)) {
+            return readRows(cursor, sink);
+          }
+        });
   }
 
   private long readRows(ResultSet cursor, RecordSink sink) throws SQLException {

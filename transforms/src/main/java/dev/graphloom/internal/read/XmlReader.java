@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.ctc.wstx.api.WstxInputProperties;
 import com.ctc.wstx.stax.WstxInputFactory;
+import dev.graphloom.graph.LoadException;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.diagnostic.Nearest;
@@ -28,6 +29,8 @@ final class XmlReader {
   /** The field for the text of an element that has other fields too. */
   private static final String TEXT = "_text";
 
+  private static final int NAMES_REMEMBERED = 100;
+
   private final FileOrigin origin;
   private final Meter content;
   private final XMLStreamReader xml;
@@ -42,20 +45,32 @@ final class XmlReader {
     this.sink = sink;
   }
 
+  /** Work on an open document. */
+  interface Work {
+    void on(Meter content, XMLStreamReader xml) throws XMLStreamException;
+  }
+
   static void read(FileSplit split, RecordSink sink) throws IOException {
-    FileOrigin origin = split.origin();
+    parse(
+        split.origin(),
+        split.open(sink),
+        (content, xml) -> new XmlReader(split.origin(), content, xml, sink).readAll());
+  }
+
+  /** Opens the content as XML for the work, and closes it. */
+  static void parse(FileOrigin origin, Meter content, Work work) throws IOException {
     // A document declares its own encoding, unless the manifest knows better.
     boolean stated =
         origin.options().encoding() != null || !Charset.forName(origin.encoding()).equals(UTF_8);
     XMLStreamReader xml = null;
-    try (Meter content = split.open(sink)) {
+    try (content) {
       xml =
           stated
               ? factory()
                   .createXMLStreamReader(
                       new InputStreamReader(origin.utf8(content), UTF_8.newDecoder()))
               : factory().createXMLStreamReader(content);
-      new XmlReader(origin, content, xml, sink).readAll();
+      work.on(content, xml);
     } catch (XMLStreamException e) {
       Location place = e.getLocation() != null || xml == null ? e.getLocation() : xml.getLocation();
       long line = place == null ? 1 : place.getLineNumber();
@@ -84,31 +99,54 @@ final class XmlReader {
   }
 
   private void readAll() throws XMLStreamException {
-    String wanted = origin.options().element();
-    int depth = 0;
+    String element = origin.options().element();
+    List<String> wanted = element == null ? List.of() : List.of(element.split("/", -1));
+    List<String> open = new ArrayList<>();
     while (xml.hasNext()) {
       content.allow(origin.limits().recordBytes());
       int event = xml.next();
       if (event == XMLStreamConstants.END_ELEMENT) {
-        depth--;
+        open.remove(open.size() - 1);
       } else if (event == XMLStreamConstants.START_ELEMENT) {
-        String name = xml.getLocalName();
-        if (wanted == null ? depth == 1 : name.equals(wanted) || name.endsWith(":" + wanted)) {
+        open.add(xml.getLocalName());
+        if (element == null ? open.size() == 2 : endsWith(open, wanted)) {
           record();
+          open.remove(open.size() - 1);
         } else {
-          checkDepth(++depth);
-          if (depth > 1 && otherElements.size() < 100) {
-            otherElements.add(name);
+          checkDepth(open.size());
+          if (open.size() > 1 && otherElements.size() < NAMES_REMEMBERED) {
+            otherElements.add(
+                String.join(
+                    "/", open.subList(Math.max(0, open.size() - wanted.size()), open.size())));
           }
         }
       }
     }
-    if (wanted != null && ordinal == 0 && !otherElements.isEmpty()) {
-      sink.note(
-          1,
-          "no `element` is named `%s`; the closest is `%s`"
-              .formatted(wanted, Nearest.to(wanted, otherElements).orElseThrow()));
+    if (element != null && ordinal == 0 && !otherElements.isEmpty()) {
+      reportAbsent(element);
     }
+  }
+
+  /** A name matches with or without its namespace prefix. */
+  private static boolean endsWith(List<String> open, List<String> wanted) {
+    int above = open.size() - wanted.size();
+    for (int i = 0; above >= 0 && i < wanted.size(); i++) {
+      String name = open.get(above + i);
+      if (!name.equals(wanted.get(i)) && !name.endsWith(":" + wanted.get(i))) {
+        return false;
+      }
+    }
+    return above >= 0;
+  }
+
+  /** A file may rightly hold no records, unless it holds some under nearly this name. */
+  private void reportAbsent(String element) {
+    String closest = Nearest.to(element, otherElements).orElseThrow();
+    String problem = "no `element` is named `%s`; the closest is `%s`".formatted(element, closest);
+    if (Nearest.distance(element, closest) <= 1 && !closest.equals(element + "s")) {
+      throw new LoadException(origin.name() + ": " + problem);
+    }
+    sink.note(1, problem);
   }
 
   private void record() throws XMLStreamException {

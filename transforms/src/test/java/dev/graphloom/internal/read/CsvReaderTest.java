@@ -1,0 +1,182 @@
+package dev.graphloom.internal.read;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.graphloom.graph.Limits;
+import dev.graphloom.graph.LoadException;
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Function;
+import org.apache.commons.csv.CSVFormat;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CsvReaderTest {
+  private static final String CLEAN = "id,name\n1,Zoë\n2,Bo\n";
+
+  @TempDir Path folder;
+
+  private Reading read(String content, String... keys) throws IOException {
+    return Reading.file(folder, "a.csv", content, keys);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "\uFEFFid,name\n1,Zoë\n2,Bo\n",
+        "\uFEFF\"id\",\"name\"\r\n\"1\",\"Zoë\"\r\n\"2\",\"Bo\"",
+        "id,name\r1,Zoë\r2,Bo\r",
+        "id;name\n1;Zoë\n2;Bo\n",
+        "id\tname\n1\tZoë\n2\tBo\n",
+        "id|name\n1|Zoë\n2|Bo\n",
+        "sep=;\nid;name\n1;Zoë\n2;Bo\n",
+        " ID , Name \n 1 , Zoë \n2, \"Bo\" \n",
+        "Members, as of May\n\nid,name\n1,Zoë\n2,Bo\n",
+        "\"Members\" of the club\nid;name\n1;Zoë\n2;Bo\n",
+        "\nid,name\n\n1,Zoë\n,\n  \n2,Bo\n\n",
+        "id,name,,\n1,Zoë,,\n2,Bo,,\n",
+        "id,name\n1,Zoë\n\uFEFFid,name\n2,Bo\n"
+      })
+  void filesAsPeopleSaveThemGiveTheSameRecords(String content) throws IOException {
+    Reading reading = read(content);
+    assertThat(reading.json()).containsExactly("{'id':'1','name':'Zoë'}", "{'id':'2','name':'Bo'}");
+    assertThat(reading.broken).isEmpty();
+  }
+
+  @Test
+  void quotesHoldSeparatorsLineBreaksAndQuotesAndBackslashesArePlain() throws IOException {
+    Reading reading =
+        read("id,name\n1,\"a,\n\n\"\"b\"\"\"\n2,\"C:\\\"\n3,D:\\\n4,5\" nail\n5,\" x \"\n6,\"\"\n");
+    assertThat(reading.records)
+        .map(record -> ((Struct) record).get("name").asText())
+        .containsExactly("a,\n\n\"b\"", "C:\\", "D:\\", "5\" nail", " x ", "");
+    assertThat(reading.lines).containsExactly(2L, 5L, 6L, 7L, 8L, 9L);
+  }
+
+  @Test
+  void anEmptyCellOfATabSeparatedFileKeepsItsPlace() throws IOException {
+    assertThat(Reading.file(folder, "a.TSV", "id\tnote\tname\n1\t\t\"Bo\"\n").json())
+        .containsExactly("{'id':'1','note':'','name':'Bo'}");
+  }
+
+  @Test
+  void aRowWithSurplusCellsOrAStrayQuoteCostsThatRow() throws IOException {
+    Reading reading = read("id,name\n1,a,b\n2,\"x\"y\n3,c\n");
+    assertThat(reading.json()).containsExactly("{'id':'3','name':'c'}");
+    assertThat(reading.broken)
+        .map(row -> row.line() + " " + row.cause() + " " + row.raw())
+        .containsExactly("2 surplus-cells 1,a,b", "3 malformed 2,\"x\"y");
+    Function<String, Value> reread = reading.broken.get(0).reread();
+    assertThat(((Struct) reread.apply("1,\"a,\nb\"")).get("name")).isEqualTo(Value.of("a,\nb"));
+    assertThatThrownBy(() -> reread.apply("1,a,b"))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("3 cells");
+    assertThatThrownBy(() -> reread.apply("1,\"a")).isInstanceOf(IllegalArgumentException.class);
+    assertThatThrownBy(() -> reread.apply("1,a\n2,b")).isInstanceOf(IllegalArgumentException.class);
+  }
+
+  @Test
+  void aShortRowLoadsAndIsCounted() throws IOException {
+    Reading reading = read("id,name\n1\n");
+    assertThat(reading.json()).containsExactly("{'id':'1'}");
+    assertThat(reading.notes).containsExactly("a row has fewer cells than the header");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "id,name\n1,a\n2,\"b\n3,c\n",
+        "id,name\n1,a\n2,\"b",
+        "id,name\n1,a\n2,\"b\n3,\"c\"\n"
+      })
+  void anUnclosedQuoteFailsAndSaysWhere(String content) {
+    assertThatThrownBy(() -> read(content))
+        .isInstanceOf(LoadException.class)
+        .hasMessageContainingAll("a.csv, line 3", "never closed");
+  }
+
+  @Test
+  void theConnectorStatesWhatCannotBeSeen() throws IOException {
+    assertThat(
+            read(
+                    "x\n1::'a::b'\n",
+                    "separator: '::'",
+                    "quote: \"'\"",
+                    "header: [id, name]",
+                    "skip_lines: 1")
+                .json())
+        .containsExactly("{'id':'1','name':'a::b'}");
+    assertThat(read("1, a \n", "header: false", "keep_spaces: true").json())
+        .containsExactly("{'column_1':'1','column_2':' a '}");
+    assertThat(((Struct) read("id,name\n1,\"a\n", "quote: false").records.get(0)).get("name"))
+        .isEqualTo(Value.of("\"a"));
+  }
+
+  @Test
+  void otherBytesNeedTheirEncodingOrAMark() throws IOException {
+    List<String> clean = read(CLEAN).json();
+    byte[] latin = CLEAN.getBytes(StandardCharsets.ISO_8859_1);
+    assertThatThrownBy(() -> Reading.file(folder, "a.csv", latin))
+        .hasMessageContainingAll("line 2", "`encoding`");
+    assertThat(Reading.file(folder, "a.csv", latin, "encoding: windows-1252").json())
+        .isEqualTo(clean);
+    assertThat(Reading.file(folder, "a.csv", CLEAN.getBytes(StandardCharsets.UTF_16)).json())
+        .isEqualTo(clean);
+    assertThatThrownBy(
+            () ->
+                Reading.file(folder, "a.csv", "id,name\n1,a\n".getBytes(StandardCharsets.UTF_16LE)))
+        .hasMessageContaining("`encoding`");
+  }
+
+  @Test
+  void twoColumnsForOneFieldAreRefused() {
+    assertThatThrownBy(() -> read("ID,Id,name\n1,2,a\n"))
+        .hasMessageContaining("two columns could be the field `id`");
+  }
+
+  @Test
+  void aRowPastTheLimitIsRejectedAlone() throws IOException {
+    Files.writeString(folder.resolve("a.csv"), "id,name\n1," + "x".repeat(5000) + "\n2,b\n");
+    Reading reading = Reading.of(folder, "path: a.csv", Limits.DEFAULT.withRecordBytes(2000));
+    assertThat(reading.json()).containsExactly("{'id':'2','name':'b'}");
+    assertThat(reading.broken)
+        .singleElement()
+        .satisfies(row -> assertThat(row.reason()).contains("--max-record-bytes"));
+  }
+
+  @Test
+  void anEmptyFileOrAHeaderAloneGivesNothing() throws IOException {
+    assertThat(read("").records).isEmpty();
+    assertThat(read("id,name\n").records).isEmpty();
+  }
+
+  @Test
+  void whateverAnotherWriterPrintsIsReadBack() throws IOException {
+    Random random = new Random(7);
+    List<Value> written = new ArrayList<>();
+    StringBuilder text = new StringBuilder("id,name\r\n");
+    for (int i = 0; i < 5000; i++) {
+      StringBuilder cell = new StringBuilder();
+      random
+          .ints(random.nextInt(40), 0, 9)
+          .forEach(pick -> cell.append("a,\"\n\r\\ é;".charAt(pick)));
+      CSVFormat.RFC4180.printRecord(text, i, cell);
+      written.add(
+          Struct.builder()
+              .put("id", Value.of("" + i))
+              .put("name", Value.of(cell.toString()))
+              .build());
+    }
+    assertThat(read(text.toString()).records).isEqualTo(written);
+  }
+}
