@@ -1,5 +1,7 @@
 package dev.graphloom.app.cli;
 
+import dev.graphloom.internal.plan.Schema;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.graphloom.internal.diagnostic.Printable;
@@ -32,6 +34,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ValidateCommand.class,
       QueryCommand.class,
       ServeCommand.class,
+      DiagramCommand.class,
+      SchemaCommand.class,
+      CompletionCommand.class,
     },
     footer = {
       "",

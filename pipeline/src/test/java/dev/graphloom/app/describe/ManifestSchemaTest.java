@@ -1,0 +1,144 @@
+package dev.graphloom.app.describe;
+
+import java.util.ArrayList;
+import dev.graphloom.internal.diagnostic.Code;
+import org.junit.jupiter.params.provider.CsvSource;
+import dev.graphloom.internal.diagnostic.Diagnostic;
+import dev.graphloom.internal.diagnostic.Diagnostics;
+import java.nio.file.Files;
+import java.io.IOException;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.graphloom.graph.Limits;
+import java.util.List;
+import java.util.Locale;
+import dev.graphloom.internal.compile.ManifestCompiler;
+import java.util.Map;
+import org.junit.jupiter.params.provider.MethodSource;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import dev.graphloom.internal.compile.Sections;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import dev.graphloom.internal.manifest.YamlParser;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.networknt.schema.Schema;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
+import dev.graphloom.internal.manifest.Section;
+import dev.graphloom.internal.codec.Json;
+import static java.util.Objects.requireNonNull;
+
+/** Holds the JSON Schema to the compiler. */
+class ManifestSchemaTest {
+  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final Schema SCHEMA =
+      SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7)
+          .getSchema(ManifestSchema.text());
+
+  static List<Path> examples() throws IOException {
+    try (Stream<Path> folders = Files.list(Path.of("../manifests"))) {
+      return folders.map(one -> one.resolve("manifest.yaml")).filter(Files::exists).toList();
+    }
+  }
+
+  @Test
+  void thePublishedFileIsCurrent() {
+    assertThat(Path.of("../docs/manifest.schema.json"))
+        .as("run: ./graphloom schema > docs/manifest.schema.json")
+        .hasContent(ManifestSchema.text());
+  }
+
+  @Test
+  void describesEveryKeyOfTheCompiler() throws IOException {
+    JsonNode definitions = JSON.readTree(ManifestSchema.text()).path("definitions");
+    List<String> undescribed = new ArrayList<>();
+    for (Section section : Sections.all()) {
+      JsonNode properties = definitions.path(section.id()).path("properties");
+      section.keys().stream()
+          .filter(key -> !properties.path(key).has("description"))
+          .forEach(key -> undescribed.add(section.id() + "." + key));
+    }
+    assertThat(undescribed).as("keys that manifest-keys.txt lacks").isEmpty();
+  }
+
+  @Test
+  void everyMappingCanBeReached() {
+    String text = ManifestSchema.text();
+    assertThat(Sections.all())
+        .allSatisfy(section -> assertThat(text).contains("#/definitions/" + section.id() + "\""));
+  }
+
+  @ParameterizedTest
+  @MethodSource("examples")
+  void acceptsTheExample(Path manifest) throws IOException {
+    assertThat(SCHEMA.validate(read(manifest))).isEmpty();
+  }
+
+  @ParameterizedTest
+  @MethodSource("examples")
+  void agreesWithTheCompilerOnAStrayKeyInAnyMapping(Path manifest) throws IOException {
+    JsonNode root = read(manifest);
+    int refusals = 0;
+    for (ObjectNode mapping : mappings(root)) {
+      mapping.put("stray", "x");
+      List<Diagnostic> errors = errors(root);
+      if (errors.isEmpty()) {
+        assertThat(SCHEMA.validate(root)).as("%s", mapping).isEmpty();
+      } else if (errors.stream().anyMatch(error -> error.code() == Code.UNKNOWN_KEY)) {
+        assertThat(SCHEMA.validate(root)).as("%s", mapping).isNotEmpty();
+        refusals++;
+      }
+      mapping.remove("stray");
+    }
+    assertThat(refusals).isPositive();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "type, property, /schema/graph/vertex_config/vertices/1/properties/0",
+    "merge, property, /schema/graph/vertex_config/vertices/1/properties/0",
+    "objects, vertex, /schema/graph/vertex_config/vertices/0",
+    "on_duplicate, vertex, /schema/graph/vertex_config/vertices/0",
+    "on_duplicate, edge, /schema/graph/edge_config/edges/0",
+    "extraction_scope, vertex_step, /ingestion_model/resources/0/pipeline/0",
+    "if_missing, connect_step, /ingestion_model/resources/0/pipeline/1/pipeline/1/connect",
+    "on_ambiguous, connect_step, /ingestion_model/resources/0/pipeline/1/pipeline/1/connect"
+  })
+  void offersTheCompilersChoices(String key, String section, String place) throws IOException {
+    JsonNode root = read(Path.of("../manifests/orders/manifest.yaml"));
+    ((ObjectNode) root.at(place)).put(key, "nonsense");
+    String listed = requireNonNull(errors(root).get(0).help()).replaceFirst(".*of: ", "");
+
+    List<String> offered = new ArrayList<>();
+    JSON.readTree(ManifestSchema.text())
+        .at("/definitions/" + section + "/properties/" + key + "/anyOf/0/enum")
+        .forEach(choice -> offered.add(choice.asText().toLowerCase(Locale.ROOT)));
+    assertThat(offered).containsExactlyInAnyOrder(listed.toLowerCase(Locale.ROOT).split(", ", -1));
+    assertThat(SCHEMA.validate(root)).isNotEmpty();
+    ((ObjectNode) root.at(place)).put(key, offered.get(0).toUpperCase(Locale.ROOT));
+    assertThat(SCHEMA.validate(root)).isEmpty();
+  }
+
+  private static JsonNode read(Path manifest) throws IOException {
+    var document = YamlParser.parse(Files.readString(manifest), Limits.DEFAULT, new Diagnostics());
+    return JSON.readTree(Json.toText(requireNonNull(document).value()));
+  }
+
+  private static List<Diagnostic> errors(JsonNode manifest) {
+    return ManifestCompiler.compile(
+            "m", manifest.toString(), Map.of(), Limits.DEFAULT, ManifestCompiler.Purpose.INSPECT)
+        .errors();
+  }
+
+  private static List<ObjectNode> mappings(JsonNode node) {
+    List<ObjectNode> all = new ArrayList<>();
+    if (node instanceof ObjectNode mapping) {
+      all.add(mapping);
+    }
+    node.forEach(child -> all.addAll(mappings(child)));
+    return all;
+  }
+}
