@@ -1,35 +1,35 @@
 package dev.graphloom.app.describe;
 
-import java.util.ArrayList;
-import dev.graphloom.internal.diagnostic.Code;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.graphloom.internal.diagnostic.Diagnostic;
-import dev.graphloom.internal.diagnostic.Diagnostics;
-import java.nio.file.Files;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.graphloom.graph.Limits;
-import java.util.List;
-import java.util.Locale;
-import dev.graphloom.internal.compile.ManifestCompiler;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.graphloom.internal.compile.Sections;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import dev.graphloom.internal.manifest.YamlParser;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
-import dev.graphloom.internal.manifest.Section;
+import dev.graphloom.graph.Limits;
 import dev.graphloom.internal.codec.Json;
-import static java.util.Objects.requireNonNull;
+import dev.graphloom.internal.compile.ManifestCompiler;
+import dev.graphloom.internal.compile.Sections;
+import dev.graphloom.internal.diagnostic.Code;
+import dev.graphloom.internal.diagnostic.Diagnostic;
+import dev.graphloom.internal.diagnostic.Diagnostics;
+import dev.graphloom.internal.manifest.Section;
+import dev.graphloom.internal.manifest.YamlParser;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Holds the JSON Schema to the compiler. */
 class ManifestSchemaTest {
@@ -67,8 +67,8 @@ class ManifestSchemaTest {
   @Test
   void everyMappingCanBeReached() {
     String text = ManifestSchema.text();
-    assertThat(Sections.all())
-        .allSatisfy(section -> assertThat(text).contains("#/definitions/" + section.id() + "\""));
+    assertThat(Sections.all().stream().map(Section::id))
+        .allMatch(id -> text.contains("#/definitions/" + id + "\""));
   }
 
   @ParameterizedTest

@@ -1,15 +1,18 @@
 package dev.graphloom.app.report;
 
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.graphloom.ledger.Ledger;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.io.IOException;
 import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Opens the page in real Chromium. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -49,19 +52,23 @@ class HtmlReportTest {
     assertThat(browser.texts("section").get(0)).startsWith("Needs attention Error: x");
     assertThat(browser.texts(".badge")).containsExactly("stopped: nothing written");
     assertThat(browser.texts("nav a")).hasSize(11).isEqualTo(browser.texts("h2"));
-    assertThat(browser.run("return [...document.links].filter(a => !document.querySelector(a.hash))")).isEmpty();
+    assertThat(
+            browser.run("return [...document.links].filter(a => !document.querySelector(a.hash))"))
+        .isEmpty();
   }
 
   @Test
   void longTextDoesNotWidenANarrowPage(@TempDir Path folder) {
     show(Ledgers.filledWith("w".repeat(400), Ledger.Outcome.LOADED), folder, NARROW);
 
-    assertThat(browser.run("return document.documentElement.scrollWidth").asInt()).isLessThanOrEqualTo(NARROW);
+    assertThat(browser.run("return document.documentElement.scrollWidth").asInt())
+        .isLessThanOrEqualTo(NARROW);
   }
 
   @ParameterizedTest
   @CsvSource({"1, 1, 3", "2, 2, 30", "3, 6, 14", "4, 12, 25", "5, 9, 0", "6, 80, 1000"})
-  void nothingInTheDrawingOverlapsOrIsCutOff(long seed, int vertexTypes, int edgeTypes, @TempDir Path folder) {
+  void nothingInTheDrawingOverlapsOrIsCutOff(
+      long seed, int vertexTypes, int edgeTypes, @TempDir Path folder) {
     show(Ledgers.tangle(seed, vertexTypes, edgeTypes), folder, WIDE);
 
     assertThat(browser.texts(".vertex")).hasSize(Math.min(vertexTypes, 30));
