@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  */
 final class Layout {
   private static final double GAP = 18;
-  private static final double ROW_GAP = 30;
+  private static final double ROW_GAP = 38;
   private static final int SWEEPS = 24;
 
   /** A rectangle; {@code x} and {@code y} are its centre. */

@@ -27,6 +27,7 @@ final class SchemaDrawing {
   private static final double LINE = 16;
   private static final double VERTEX_HEIGHT = 48;
   private static final double LOOP = 34;
+  private static final double HEAD = 10;
 
   /** On a narrow screen the drawing shrinks this far, and then scrolls. */
   private static final double SMALLEST_SCALE = 0.7;
@@ -170,18 +171,14 @@ final class SchemaDrawing {
     List<Box> route = link.route;
     Box top = route.get(0);
     double x = port(top, top.below, route.get(1));
-    double y = top.y + top.band / 2;
+    double y = top.y + top.band / 2 + (link.upward ? HEAD : 3);
     StringBuilder path = new StringBuilder("M" + point(x, top.y + top.height / 2 + 2));
-    path.append("L").append(point(x, y + 2));
+    path.append("L").append(point(x, y));
     for (int i = 1; i < route.size(); i++) {
       Box box = route.get(i);
       boolean last = i == route.size() - 1;
       double nextX = last ? port(box, box.above, route.get(i - 1)) : box.x;
-      double nextY = box.y - box.band / 2 - (last ? 8 : 0);
-      if (i == 1 && link.upward) {
-        y += 8;
-        path.append("L").append(point(x, y));
-      }
+      double nextY = box.y - box.band / 2 - (last ? HEAD : 0);
       double middle = (y + nextY) / 2;
       path.append("C" + point(x, middle) + point(nextX, middle) + point(nextX, nextY));
       x = nextX;

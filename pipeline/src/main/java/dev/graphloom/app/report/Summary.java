@@ -3,7 +3,6 @@ package dev.graphloom.app.report;
 import static java.util.Objects.requireNonNull;
 
 import dev.graphloom.internal.diagnostic.Printable;
-import dev.graphloom.internal.tally.Counter;
 import dev.graphloom.ledger.Ledger;
 import dev.graphloom.ledger.Ledger.Elements;
 import java.util.ArrayList;
@@ -49,7 +48,7 @@ public final class Summary {
     summary.elements();
     summary.changes();
     summary.findings();
-    summary.notices();
+    summary.warnings();
     summary.verdict();
     return summary.out.toString();
   }
@@ -163,7 +162,7 @@ public final class Summary {
         continue;
       }
       line(paint(BOLD, safe(finding.subject()) + ":") + " " + safe(finding.phrase()));
-      samples(finding.counted().samples(), SAMPLES);
+      samples(finding.counted().samples());
     }
     more(left, "such line");
     if (!all.isEmpty()) {
@@ -171,28 +170,25 @@ public final class Summary {
     }
   }
 
-  private void notices() {
-    Map<Ledger.Severity, Integer> seen = new EnumMap<>(Ledger.Severity.class);
-    int left = 0;
-    for (Ledger.Notice notice : ledger.notices()) {
-      if (seen.merge(notice.severity(), 1, Integer::sum) > WARNINGS) {
-        left++;
-        continue;
-      }
-      boolean error = notice.severity() == Ledger.Severity.ERROR;
-      String label = error ? paint(RED, "error:") : paint(YELLOW, "warning:");
+  /** Errors are not here: they go to standard error. */
+  private void warnings() {
+    List<Ledger.Notice> warnings =
+        ledger.notices().stream()
+            .filter(notice -> notice.severity() == Ledger.Severity.WARNING)
+            .toList();
+    for (Ledger.Notice notice : warnings.stream().limit(WARNINGS).toList()) {
       String message = Printable.lines(Printable.shorten(notice.message(), MESSAGE_LENGTH));
-      line(label + " " + message.replace("\n", "\n  "));
-      samples(notice.samples(), error ? Counter.SAMPLES : SAMPLES);
+      line(paint(YELLOW, "warning:") + " " + message.replace("\n", "\n  "));
+      samples(notice.samples());
     }
-    more(left, "notice");
-    if (!ledger.notices().isEmpty()) {
+    more(warnings.size() - WARNINGS, "warning");
+    if (!warnings.isEmpty()) {
       line("");
     }
   }
 
-  private void samples(List<String> samples, int most) {
-    for (String sample : samples.subList(0, Math.min(most, samples.size()))) {
+  private void samples(List<String> samples) {
+    for (String sample : samples.subList(0, Math.min(SAMPLES, samples.size()))) {
       line("    " + paint(FAINT, Printable.line(Printable.shorten(sample, SAMPLE_LENGTH))));
     }
   }

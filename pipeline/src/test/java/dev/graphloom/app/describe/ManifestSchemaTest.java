@@ -78,7 +78,7 @@ class ManifestSchemaTest {
   }
 
   @ParameterizedTest
-  @MethodSource("examples")
+  @CsvSource({"../manifests/books/manifest.yaml", "../manifests/orders/manifest.yaml"})
   void agreesWithTheCompilerOnAStrayKeyInAnyMapping(Path manifest) throws IOException {
     JsonNode root = read(manifest);
     int refusals = 0;

@@ -1,0 +1,139 @@
+package dev.graphloom.app.describe;
+
+import dev.graphloom.graph.Struct;
+import dev.graphloom.internal.codec.Values;
+import dev.graphloom.internal.diagnostic.Printable;
+import dev.graphloom.internal.plan.Condition;
+import dev.graphloom.internal.plan.EdgeType;
+import dev.graphloom.internal.plan.Plan;
+import dev.graphloom.internal.plan.Property;
+import dev.graphloom.internal.plan.Resource;
+import dev.graphloom.internal.plan.Step;
+import dev.graphloom.internal.plan.Steps;
+import dev.graphloom.internal.plan.VertexType;
+import dev.graphloom.internal.store.neo4j.Statements;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What a manifest will do, read from its plan alone. */
+public final class PlanText {
+  private final Plan plan;
+  private final Outline out = new Outline();
+
+  private PlanText(Plan plan) {
+    this.plan = plan;
+  }
+
+  public static String of(Plan plan) {
+    PlanText text = new PlanText(plan);
+    text.parameters();
+    text.vertices();
+    text.edges();
+    plan.resources().forEach(text::resource);
+    text.expectations();
+    text.stages();
+    text.cypher();
+    return text.out.toString();
+  }
+
+  private void parameters() {
+    Struct params = plan.params();
+    if (!params.isEmpty()) {
+      out.heading("Parameters");
+      for (int i = 0; i < params.size(); i++) {
+        out.line(1, params.name(i) + " = " + Values.show(params.value(i)));
+      }
+    }
+  }
+
+  private void vertices() {
+    out.heading("Vertices");
+    for (VertexType type : plan.schema().vertices()) {
+      String label = type.label().equals(type.name()) ? "" : ", stored as " + type.label();
+      String use = plan.writes(type) ? (type.shared() ? ", shared" : "") : ", never written";
+      out.line(1, type.name() + ": " + Phrases.key(type) + label + use, type.span());
+      type.secondaryKeys()
+          .forEach(key -> out.line(2, "also found by " + Phrases.list(key.fields())));
+      type.filters().forEach(filter -> out.line(2, "only if " + Phrases.condition(filter)));
+      properties(type.properties(), List.of());
+    }
+  }
+
+  private void edges() {
+    if (!plan.schema().edges().isEmpty()) {
+      out.heading("Edges");
+    }
+    for (EdgeType edge : plan.schema().edges()) {
+      String stored = edge.storedType(edge.relation());
+      String name =
+          stored.equals(edge.relation())
+              ? ""
+              : ", stored as "
+                  + stored
+                  + (edge.relation() == null ? " unless a step names it" : "");
+      out.line(1, Phrases.edge(edge) + ": " + Phrases.identities(edge) + name, edge.span());
+      properties(edge.properties(), edge.addedProperties());
+    }
+  }
+
+  private void properties(List<Property> declared, List<String> added) {
+    List<String> all =
+        Stream.concat(declared.stream().map(Phrases::property), added.stream()).toList();
+    if (!all.isEmpty()) {
+      out.line(2, "properties " + Phrases.list(all));
+    }
+  }
+
+  private void resource(Resource resource) {
+    out.heading("Resource " + resource.name());
+    resource.connectors().forEach(connector -> out.line(1, "reads " + connector.describe()));
+    if (!resource.where().equals(Condition.ALWAYS)) {
+      out.line(1, "only records where " + Phrases.condition(resource.where()));
+    }
+    if (resource.maxRows() < Long.MAX_VALUE) {
+      out.line(1, "only the first " + Printable.count(resource.maxRows(), "record"));
+    }
+    steps(resource.pipeline(), 1);
+    for (int index : resource.inferred()) {
+      EdgeType edge = plan.schema().edges().get(index);
+      if (makes(resource, edge.source()) && makes(resource, edge.target())) {
+        out.line(1, "inferred edge " + Phrases.edge(edge), edge.span());
+      }
+    }
+  }
+
+  private boolean makes(Resource resource, String type) {
+    int index = plan.schema().vertex(type).index();
+    return resource.steps(Step.Route.class).findAny().isPresent()
+        || resource.steps(Step.MakeVertex.class).anyMatch(step -> step.type() == index);
+  }
+
+  /** In the order in which they run, which need not be the order in which they are written. */
+  private void steps(Steps level, int depth) {
+    for (Step step : level.own().toList()) {
+      out.line(depth, Phrases.step(step, plan.schema()), step.span());
+      if (step instanceof Step.Descend descend) {
+        steps(descend.pipeline(), depth + 1);
+      }
+    }
+  }
+
+  private void expectations() {
+    if (!plan.expectations().isEmpty()) {
+      out.heading("Expected before anything is written");
+      plan.expectations().forEach(one -> out.line(1, Phrases.expectation(one), one.span()));
+    }
+  }
+
+  private void stages() {}
+
+  private void cypher() {
+    out.heading("Cypher");
+    for (String statement : Statements.of(plan)) {
+      List<String> lines = statement.lines().toList();
+      for (int i = 0; i < lines.size(); i++) {
+        out.line(i == 0 ? 1 : 2, lines.get(i));
+      }
+    }
+  }
+}
