@@ -15,6 +15,7 @@ public final class Nearest {
     return known.stream()
         .min(
             Comparator.comparingInt((String other) -> distance(name, other))
+                .thenComparing(other -> !other.regionMatches(0, name, 0, 1))
                 .thenComparing(Comparator.naturalOrder()));
   }
 

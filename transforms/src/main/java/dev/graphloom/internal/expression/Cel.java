@@ -89,9 +89,16 @@ final class Cel {
           nodes.stream().map(CelNavigableExpr::expr).flatMap(Cel::member).distinct().toList();
       return new Expression(source, variables, members, span);
     } catch (CelValidationException e) {
-      throw new IllegalArgumentException(
-          e.getErrors().get(0).getMessage().replace(" (in container '')", ""), e);
+      throw new IllegalArgumentException(inPlainWords(e.getErrors().get(0).getMessage()), e);
     }
+  }
+
+  /** Without the lists of tokens and overloads that CEL appends. */
+  private static String inPlainWords(String message) {
+    return message
+        .replaceFirst("(?s) (\\(in container|\\(candidates|expecting \\{).*", "")
+        .replace("mismatched input '<EOF>'", "it ends too early")
+        .replaceFirst("undeclared reference to '(.*)'", "no function is named `$1`");
   }
 
   static CelRuntime.Program program(Expression expression) {

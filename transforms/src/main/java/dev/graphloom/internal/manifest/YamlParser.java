@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
@@ -29,6 +30,10 @@ import org.yaml.snakeyaml.nodes.Tag;
 /** Turns YAML or JSON text into {@link Node}s. No tag ever makes a Java object. */
 public final class YamlParser {
   private static final int DEEPEST = 120;
+  private static final Pattern BARE_EXPRESSION =
+      Pattern.compile(": !| \\? |\\b(when|where): [^'{]");
+  private static final String QUOTE_IT =
+      "put an expression in single quotes if it starts with ! or \", holds `: `, or stands within { }";
 
   private final Diagnostics problems;
   private int nodesLeft;
@@ -70,6 +75,13 @@ public final class YamlParser {
                   + e.getContext()
                   + " that starts on line "
                   + (opened.getLine() + 1);
+      if (text.lines()
+          .skip(span.line() - 1)
+          .findFirst()
+          .filter(line -> BARE_EXPRESSION.matcher(line).find())
+          .isPresent()) {
+        help = QUOTE_IT;
+      }
       problems.report(Code.SYNTAX, span, "this is not valid YAML: " + e.getProblem(), help);
     } catch (YAMLException e) {
       reportUnplaced(String.valueOf(e.getMessage()), limits, problems);
@@ -107,6 +119,11 @@ public final class YamlParser {
       throw new YAMLException("exceeds the limit");
     }
     Span span = span(node);
+    if (startsWithTag(node.getStartMark()) && node instanceof ScalarNode) {
+      problems.report(
+          Code.SYNTAX, span, "YAML reads a leading `!` as a tag, and drops it", QUOTE_IT);
+      return new Node.Scalar("true", Value.of(true), span);
+    }
     if (node instanceof ScalarNode scalar) {
       return new Node.Scalar(scalar.getValue(), value(scalar), span);
     }
@@ -142,6 +159,13 @@ public final class YamlParser {
     List<Node.Pair> all = List.copyOf(pairs.values());
     return new Node.Mapping(
         all, node.getValue().isEmpty() ? span : span(node.getValue().get(0).getKeyNode()));
+  }
+
+  /** A tag of the author's own, which is almost always a negation. {@code !!str} is YAML's. */
+  private static boolean startsWithTag(Mark start) {
+    int[] text = start.getBuffer();
+    int at = start.getPointer();
+    return at + 1 < text.length && text[at] == '!' && text[at + 1] != '!';
   }
 
   private static Value value(ScalarNode scalar) {

@@ -85,7 +85,7 @@ class ExpressionsTest {
       quoteCharacter = '~',
       textBlock =
           """
-      age > => mismatched input
+      age > => it ends too early
       name.shout() => shout
       1 + "a" => no matching overload
       size(name) => must be true or false

@@ -1,0 +1,6 @@
+ingestion_model:
+  resources:
+    - name: people
+      pipeline:
+        - vertex: Person
+          when: !retired && age > 17

@@ -1,0 +1,2 @@
+manifest_format: 2
+graphs: []

@@ -1,0 +1,3 @@
+schema:
+  metadata: {name: shop
+  graph: {}

@@ -1,0 +1,16 @@
+schema:
+  metadata: {name: feed}
+  graph:
+    vertex_config: {vertices: [{name: Item, identity: [id]}]}
+    edge_config: {edges: []}
+ingestion_model:
+  resources:
+    - name: items
+      pipeline: [{vertex: Item}]
+      extra_weights: [{edge: {source: Item, target: Item}}]
+bindings:
+  connectors:
+    - {resource_name: items, path: /items, method: GET}
+    - {resource_name: items, topics: [items], group_id: loader}
+    - {resource_name: items, rdf_class: Item}
+    - {resource_name: items, path: items.csv, when: id > 3}
