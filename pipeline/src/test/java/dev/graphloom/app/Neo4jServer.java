@@ -34,12 +34,13 @@ public final class Neo4jServer implements AutoCloseable {
   private final String uri;
   private final Connection connection;
 
-  private Neo4jServer(StoreFolder folder, Map<String, String> settings, String outside) {
+  private Neo4jServer(
+      StoreFolder folder, Map<String, String> settings, String outside, Credentials account) {
     this.folder = folder;
     this.settings = settings;
     this.embedded = outside == null ? EmbeddedServer.start(folder, 0, settings) : null;
     this.uri = outside == null ? embedded.uri() : outside;
-    Credentials account = outside == null ? null : Credentials.fromEnvironment();
+
     this.connection = new Server(uri, null, account, "test").connect();
   }
 
@@ -47,7 +48,12 @@ public final class Neo4jServer implements AutoCloseable {
   public static synchronized Neo4jServer shared() {
     if (shared == null) {
       String outside = System.getProperty(OUTSIDE_PROPERTY);
-      shared = new Neo4jServer(outside == null ? temporaryFolder() : null, Map.of(), outside);
+      shared =
+          new Neo4jServer(
+              outside == null ? temporaryFolder() : null,
+              Map.of(),
+              outside,
+              outside == null ? null : Credentials.fromEnvironment());
       Runtime.getRuntime().addShutdownHook(new Thread(Neo4jServer::removeShared));
     }
     shared.clear();
@@ -56,7 +62,28 @@ public final class Neo4jServer implements AutoCloseable {
 
   /** A server of the caller's own, on a new store or one that a load made. */
   public static Neo4jServer start(Path folder, Map<String, String> settings) {
-    return new Neo4jServer(StoreFolder.of("embedded:" + folder), settings, null);
+    return new Neo4jServer(StoreFolder.of("embedded:" + folder), settings, null, null);
+  }
+
+  /** A new server that accepts only this password, for the user {@code neo4j}. */
+  public static Neo4jServer startWithPassword(
+      Path folder, Map<String, String> settings, String password) {
+    Map<String, String> secured = new HashMap<>(settings);
+    secured.put("dbms.security.auth_enabled", "true");
+    Neo4jServer server =
+        new Neo4jServer(
+            StoreFolder.of("embedded:" + folder),
+            secured,
+            null,
+            new Credentials("neo4j", password));
+    try (Connection first =
+        new Server(server.uri, "system", new Credentials("neo4j", "neo4j"), "test").connect()) {
+      first.run(
+          "ALTER CURRENT USER SET PASSWORD FROM 'neo4j' TO '" + password + "'",
+          AccessMode.WRITE,
+          rows -> rows.consume());
+    }
+    return server;
   }
 
   /** As {@code --to} takes it. */
@@ -75,6 +102,11 @@ public final class Neo4jServer implements AutoCloseable {
   /** The one number that a statement returns. */
   public long count(String statement) {
     return ((Value.Int) query(statement).get(0).value(0)).value();
+  }
+
+  /** Grows with every transaction that writes. */
+  public long lastTransaction() {
+    return count("SHOW HOME DATABASE YIELD lastCommittedTxn");
   }
 
   public long vertices() {

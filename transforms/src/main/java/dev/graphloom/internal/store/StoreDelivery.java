@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Delivers to a {@link Store}, which takes every element and cannot be read back. */
@@ -26,18 +27,26 @@ public final class StoreDelivery implements Delivery {
   private final Store store;
   private final String location;
   private final Jobs jobs;
+  private final UnaryOperator<Tally> objections;
 
   private interface Call {
     void run() throws IOException;
   }
 
-  private StoreDelivery(Store store, String location, Jobs jobs) {
+  private StoreDelivery(Store store, String location, Jobs jobs, UnaryOperator<Tally> objections) {
+    this.objections = objections;
     this.store = store;
     this.location = location;
     this.jobs = jobs;
   }
 
-  public static StoreDelivery open(Store store, String location, WriteOptions options, Jobs jobs) {
+  /** Opens a store whose {@code objections} say, from the prepared counts, what it cannot take. */
+  public static StoreDelivery open(
+      Store store,
+      String location,
+      WriteOptions options,
+      Jobs jobs,
+      UnaryOperator<Tally> objections) {
     if (options.sync()) {
       throw new UsageException(
           "--sync needs a database to compare with, and " + store.scheme() + ": is not one");
@@ -45,7 +54,7 @@ public final class StoreDelivery implements Delivery {
     WorkerCheck check = () -> attempt(location, () -> store.check(location));
     check.run();
     WorkerCheck.onWorkers(jobs, check);
-    return new StoreDelivery(store, location, jobs);
+    return new StoreDelivery(store, location, jobs, objections);
   }
 
   @Override
@@ -55,7 +64,7 @@ public final class StoreDelivery implements Delivery {
 
   @Override
   public Tally compare(Tally prepared) {
-    return new Tally();
+    return objections.apply(prepared);
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.graphloom.internal.store;
 import dev.graphloom.internal.diagnostic.UsageException;
 import dev.graphloom.internal.plan.Plan;
 import dev.graphloom.internal.run.Jobs;
+import dev.graphloom.internal.tally.Tally;
 import dev.graphloom.spi.Store;
 import java.util.List;
 import java.util.ServiceLoader;
@@ -43,7 +44,8 @@ final class Targets {
 
     @Override
     public Delivery open(String canonical, Plan plan, WriteOptions options, Jobs jobs) {
-      return StoreDelivery.open(store, Target.location(canonical), options, jobs);
+      return StoreDelivery.open(
+          store, Target.location(canonical), options, jobs, prepared -> new Tally());
     }
   }
 }

@@ -179,9 +179,8 @@ public final class Connection implements AutoCloseable {
   }
 
   private TransactionConfig config(@Nullable Duration timeout) {
-    return TransactionConfig.builder()
-        .withTimeout(timeout)
-        .withMetadata(Map.of("app", "graphloom", "run", server.run()))
-        .build();
+    TransactionConfig.Builder config =
+        TransactionConfig.builder().withMetadata(Map.of("app", "graphloom", "run", server.run()));
+    return (timeout == null ? config : config.withTimeout(timeout)).build();
   }
 }

@@ -3,6 +3,7 @@ package dev.graphloom.internal.store.neo4j;
 import static java.util.stream.Collectors.joining;
 
 import dev.graphloom.internal.plan.VertexType;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.StringJoiner;
@@ -28,7 +29,15 @@ public final class Cypher {
 
   /** A label, type or property name. Cypher decodes Unicode escapes even inside backticks. */
   public static String quote(String name) {
-    return "`" + name.replace("\\", "\\u005C").replace("`", "``") + "`";
+    StringBuilder quoted = new StringBuilder("`");
+    for (char c : name.toCharArray()) {
+      if (c == '\\' || Character.isISOControl(c)) {
+        quoted.append("\\u").append(HexFormat.of().withUpperCase().toHexDigits(c));
+      } else {
+        quoted.append(c == '`' ? "``" : c);
+      }
+    }
+    return quoted.append('`').toString();
   }
 
   /** Binds {@code a} to each vertex of the type. */

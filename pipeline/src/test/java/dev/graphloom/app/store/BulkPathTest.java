@@ -1,0 +1,126 @@
+package dev.graphloom.app.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.graphloom.app.Neo4jServer;
+import dev.graphloom.graph.Element;
+import dev.graphloom.graph.Struct;
+import dev.graphloom.internal.tally.Metric;
+import dev.graphloom.internal.tally.Tally;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Both ways to Neo4j's offline importer give the store that Bolt gives. */
+class BulkPathTest {
+  private static final String THRESHOLD = "graphloom.import.threshold";
+  private static final List<Element> ELEMENTS = AwkwardGraph.elements();
+  private static final String INDEXES =
+      "SHOW INDEXES YIELD type, entityType, labelsOrTypes, properties, state, owningConstraint"
+          + " RETURN type, entityType, labelsOrTypes, properties, state, owningConstraint IS NULL";
+
+  @TempDir static Path folder;
+  private static List<String> overBolt;
+  private static List<Struct> indexesOverBolt;
+
+  @BeforeAll
+  static void loadOverBolt() {
+    Neo4jServer server = Neo4jServer.shared();
+    Tally loaded = Prepared.of(folder, ELEMENTS).load(server.uri());
+    assertThat(Prepared.messages(loaded, Metric.REFUSED)).isEmpty();
+    overBolt = server.graph();
+    indexesOverBolt = server.query(INDEXES);
+    assertThat(overBolt).hasSameSizeAs(ELEMENTS);
+  }
+
+  @Test
+  void everyValueComesBackFromBoltAsItWasSent() {
+    Neo4jServer server = Neo4jServer.shared();
+    Prepared.of(folder, ELEMENTS).load(server.uri());
+
+    assertALaterLoadChangesNothing(server);
+  }
+
+  @Test
+  void theImporterTakesTheCsvFilesAsTheyAre() throws Exception {
+    Path files = folder.resolve("csv files");
+    Prepared.of(folder, ELEMENTS).load("neo4j-csv:" + files);
+
+    Path home = runImporter(files);
+
+    try (Neo4jServer server = Neo4jServer.start(home, Map.of())) {
+      Files.readAllLines(files.resolve("constraints.cypher")).forEach(server::query);
+      assertSameAsOverBolt(server);
+    }
+  }
+
+  @Test
+  void aLargeFirstLoadOfAnEmbeddedStoreIsImported() {
+    Path home = folder.resolve("embedded");
+    Prepared prepared = Prepared.of(folder, ELEMENTS);
+    System.setProperty(THRESHOLD, "1");
+    try {
+      assertThat(prepared.load("embedded:" + home).total(Metric.CONFIRMED))
+          .isEqualTo(ELEMENTS.size());
+    } finally {
+      System.clearProperty(THRESHOLD);
+    }
+
+    assertThat(prepared.jobs().folder().work("write-checkpoints"))
+        .as("what a load over Bolt leaves")
+        .doesNotExist();
+    try (Neo4jServer server = Neo4jServer.start(home, Map.of())) {
+      assertSameAsOverBolt(server);
+    }
+  }
+
+  private static void assertSameAsOverBolt(Neo4jServer server) {
+    assertThat(server.graph()).isEqualTo(overBolt);
+    assertThat(server.query(INDEXES)).containsExactlyInAnyOrderElementsOf(indexesOverBolt);
+    assertALaterLoadChangesNothing(server);
+  }
+
+  private static void assertALaterLoadChangesNothing(Neo4jServer server) {
+    Tally again = Prepared.of(folder, ELEMENTS).load(server.uri(), Prepared.OPTIONS.withSync(true));
+    assertThat(Prepared.messages(again, Metric.CHANGED_PROPERTY)).isEmpty();
+    assertThat(Prepared.messages(again, Metric.CREATED)).isEmpty();
+    assertThat(again.total(Metric.UNCHANGED)).isEqualTo(ELEMENTS.size());
+    assertThat(again.total(Metric.REMOVED)).isZero();
+  }
+
+  /** Runs neo4j-admin as the folder's README says, and returns the home that it filled. */
+  private static Path runImporter(Path files) throws Exception {
+    Path home = folder.resolve("imported");
+    Files.createDirectories(home.resolve("conf"));
+    Path log = folder.resolve("importer.log");
+    ProcessBuilder command =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "org.neo4j.cli.AdminTool",
+                "database",
+                "import",
+                "full",
+                "neo4j",
+                "@import.args")
+            .directory(files.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile());
+    command
+        .environment()
+        .putAll(
+            Map.of(
+                "CLASSPATH",
+                System.getProperty("java.class.path"),
+                "NEO4J_HOME",
+                home.toString(),
+                "NEO4J_CONF",
+                home.resolve("conf").toString()));
+    assertThat(command.start().waitFor()).as(Files.readString(log)).isZero();
+    return home;
+  }
+}

@@ -1,0 +1,133 @@
+package dev.graphloom.app.store;
+
+import static dev.graphloom.app.store.Prepared.OPTIONS;
+import static dev.graphloom.app.store.Prepared.messages;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.net.InetAddress;
+import java.net.ServerSocket;
+
+/** What happens around the sink while it writes never changes the graph, or else is reported. */
+class FaultsTest {
+  private static final List<Element> ELEMENTS = Library.of(12);
+  private static final String WRITES_ELEMENTS = "UNWIND";
+
+  private final Neo4jServer server = Neo4jServer.shared();
+  @TempDir Path folder;
+
+  @Test
+  void aConnectionCutBetweenACommitAndItsAnswerCostsNothing() throws IOException {
+    List<String> expected = Library.undisturbed(server, folder, ELEMENTS);
+    List<Element> earlier = new ArrayList<>(Library.of(14));
+    earlier.subList(9, 9 * 12).clear();
+    Prepared.of(folder, earlier).load(server.uri());
+    AtomicInteger commits = new AtomicInteger();
+
+    try (CommitProxy proxy =
+        new CommitProxy(
+            server.uri(),
+            sent -> sent.contains(WRITES_ELEMENTS) && commits.incrementAndGet() % 2 == 1)) {
+      Tally loaded =
+          Prepared.of(folder, ELEMENTS)
+              .load(proxy.uri(), OPTIONS.withSync(true).withMaxDeletes(100L));
+
+      assertThat(loaded.total(Metric.REMOVED)).isEqualTo(18);
+      assertThat(loaded.total(Metric.CONFIRMED)).isEqualTo(ELEMENTS.size());
+    }
+    assertThat(commits).hasValueGreaterThan(10);
+    assertThat(server.graph()).isEqualTo(expected);
+  }
+
+  @Test
+  void bundlesThatAreReplayedAtTheSameTimeWriteEachElementOnce() throws Exception {
+    List<String> expected = Library.undisturbed(server, folder, ELEMENTS);
+    Prepared.of(folder, List.of()).load(server.uri());
+    Callable<List<GraphWriter.Refusal>> attempt =
+        () -> {
+          try (Connection connection =
+              new Server(server.uri(), null, OPTIONS.credentials(), "replay").connect()) {
+            GraphWriter writer =
+                new GraphWriter(connection, Prepared.plan(Prepared.MANIFEST).schema(), OPTIONS, 1);
+            writer.merge(ELEMENTS);
+            return writer.refusals();
+          }
+        };
+
+    ExecutorService threads = Executors.newCachedThreadPool();
+    for (Future<List<GraphWriter.Refusal>> refusals :
+        threads.invokeAll(Collections.nCopies(4, attempt))) {
+      assertThat(refusals.get()).isEmpty();
+    }
+    threads.shutdown();
+
+    assertThat(server.graph()).isEqualTo(expected);
+  }
+
+  @Test
+  void verificationNoticesWhatAnotherWriterRemoved() throws IOException {
+    Tally loaded = loadWhileSomeoneRuns("MATCH (:Person {id: 3})-[r:rated]->() DELETE r");
+
+    assertThat(messages(loaded, Metric.BLOCKER))
+        .singleElement()
+        .asString()
+        .contains("lacks 1 of the person -rated-> book");
+    assertThat(loaded.total(Metric.CONFIRMED)).isEqualTo(ELEMENTS.size() - 1);
+  }
+
+  @Test
+  void verificationIsNotFooledByWhatAnotherWriterAdded() throws IOException {
+    Tally loaded = loadWhileSomeoneRuns("CREATE (:Person {id: 'new'})-[:rated]->(:book)");
+
+    assertThat(messages(loaded, Metric.BLOCKER)).isEmpty();
+    assertThat(loaded.total(Metric.CONFIRMED)).isEqualTo(ELEMENTS.size());
+  }
+
+  @Test
+  void anAdministratorSeesWhoseTransactionsTheyAre() throws IOException {
+    Prepared prepared = Prepared.of(folder, Library.of(1));
+    Set<Value> seen = ConcurrentHashMap.newKeySet();
+
+    try (CommitProxy proxy =
+        new CommitProxy(
+            server.uri(),
+            sent -> {
+              server
+                  .query("SHOW TRANSACTIONS YIELD metaData")
+                  .forEach(row -> seen.add(row.value(0)));
+              return false;
+            })) {
+      prepared.load(proxy.uri());
+    }
+
+    assertThat(seen)
+        .contains(Prepared.fields("app", "graphloom", "run", prepared.jobs().folder().id()));
+  }
+
+  @Test
+  void aServerThatNeverAnswersIsOneSentence() throws IOException {
+    try (ServerSocket silent = new ServerSocket(0, 5, InetAddress.getByName("127.0.0.1"))) {
+      String uri = "bolt://127.0.0.1:" + silent.getLocalPort();
+
+      assertThatThrownBy(() -> Prepared.of(folder, ELEMENTS).load(uri))
+          .isInstanceOf(LoadException.class)
+          .hasMessageStartingWith("cannot reach " + uri);
+    }
+  }
+
+  /** The statement runs when every element is written, before the store is asked for its totals. */
+  private Tally loadWhileSomeoneRuns(String statement) throws IOException {
+    AtomicBoolean ran = new AtomicBoolean();
+    try (CommitProxy proxy =
+        new CommitProxy(
+            server.uri(),
+            sent -> {
+              if (!sent.contains(WRITES_ELEMENTS) && server.edges() > 0 && !ran.getAndSet(true)) {
+                server.query(statement);
+              }
+              return false;
+            })) {
+      return Prepared.of(folder, ELEMENTS).load(proxy.uri());
+    }
+  }
+}

@@ -1,0 +1,39 @@
+package dev.graphloom.app.store;
+
+import static dev.graphloom.app.store.Prepared.book;
+import static dev.graphloom.app.store.Prepared.edge;
+import static dev.graphloom.app.store.Prepared.person;
+
+/** Graphs of {@link Prepared#MANIFEST}. */
+final class Library {
+  private Library() {}
+
+  /** Two vertices and seven edges for each number, with each way to tell edges apart. */
+  static List<Element> of(int size) {
+    List<Element> elements = new ArrayList<>();
+    for (int i = 0; i < size; i++) {
+      Vertex person = person(i, "name", "p" + i);
+      Vertex book = book("a", i, "title", "t" + i);
+      elements.addAll(
+          List.of(
+              person,
+              book,
+              edge(person, "read", book, 0),
+              edge(person, "read", book, 1),
+              edge(person, "read", book, 0, "year", 2000),
+              edge(person, "read", book, 1, "year", 2000),
+              edge(person, "rated", book, 0, "year", 2001, "note", "good"),
+              edge(person, "lent", book, 0, "year", 2002, "note", "late"),
+              edge(person, "knows", person(0), 0)));
+    }
+    return elements;
+  }
+
+  /** What the server holds after an undisturbed load of the elements. Leaves the server empty. */
+  static List<String> undisturbed(Neo4jServer server, Path folder, List<Element> elements) {
+    Prepared.of(folder, elements).load(server.uri());
+    List<String> graph = server.graph();
+    server.clear();
+    return graph;
+  }
+}

@@ -1,0 +1,162 @@
+package dev.graphloom.app.store;
+
+import dev.graphloom.app.runner.Runners;
+import dev.graphloom.graph.Edge;
+import dev.graphloom.graph.Element;
+import dev.graphloom.graph.Identity;
+import dev.graphloom.graph.Limits;
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
+import dev.graphloom.graph.Vertex;
+import dev.graphloom.internal.codec.ValueCodec;
+import dev.graphloom.internal.compile.Compilation;
+import dev.graphloom.internal.compile.ManifestCompiler;
+import dev.graphloom.internal.plan.Plan;
+import dev.graphloom.internal.run.Block;
+import dev.graphloom.internal.run.BlockWriter;
+import dev.graphloom.internal.run.Jobs;
+import dev.graphloom.internal.run.RunFolder;
+import dev.graphloom.internal.run.Runner;
+import dev.graphloom.internal.shuffle.Grouping;
+import dev.graphloom.internal.store.Delivery;
+import dev.graphloom.internal.store.WriteOptions;
+import dev.graphloom.internal.store.neo4j.BoltValues;
+import dev.graphloom.internal.tally.Metric;
+import dev.graphloom.internal.tally.Subject;
+import dev.graphloom.internal.tally.Tally;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.stream.Collectors;
+
+/** Elements of a test's own making in a run folder, as prepare would leave them. */
+record Prepared(Plan plan, Jobs jobs, Tally counts) {
+  /** A label that is not the type's name, a composite key, and each way to tell edges apart. */
+  static final String MANIFEST =
+      """
+      schema:
+        metadata: {name: library}
+        graph:
+          vertex_config:
+            vertices:
+              - {name: person, properties: [id, name, age], identity: [id]}
+              - {name: book, properties: [shelf, place, title], identity: [shelf, place]}
+          edge_config:
+            edges:
+              - {source: person, target: book, relation: read, properties: [year, note]}
+              - {source: person, target: book, relation: rated, properties: [year, note], identities: [[source, target, relation, year]]}
+              - {source: person, target: book, relation: lent, properties: [year, note], identities: [[source, target, relation, year], [source, target, relation, note]]}
+              - {source: person, target: person, relation: knows, properties: [year, note], identities: [[source, target, relation]]}
+        db_profile:
+          vertex_storage_names: {person: Person}
+      ingestion_model:
+        resources:
+          - name: rows
+            pipeline: [{vertex: person}, {vertex: book}]
+      bindings:
+        connectors:
+          - {regex: '^rows\\.jsonl$', sub_path: ., resource_name: rows}
+      """;
+
+  static final WriteOptions OPTIONS = WriteOptions.DEFAULT;
+
+  static Plan plan(String manifest) {
+    Compilation compiled =
+        ManifestCompiler.compile(
+            "manifest.yaml", manifest, Map.of(), Limits.DEFAULT, ManifestCompiler.Purpose.LOAD);
+    return Objects.requireNonNull(compiled.plan(), compiled::render);
+  }
+
+  static Prepared of(Path parent, List<? extends Element> elements) {
+    return of(parent, MANIFEST, elements);
+  }
+
+  static Prepared of(Path parent, String manifest, List<? extends Element> elements) {
+    Plan plan = plan(manifest);
+    RunFolder folder = new RunFolder(parent.resolve("run-" + UUID.randomUUID()).toString());
+    Tally counts = new Tally();
+    ValueCodec codec = ValueCodec.of(plan.schema());
+    BlockWriter vertices = new BlockWriter(folder, Block.VERTICES, codec, counts);
+    BlockWriter edges = new BlockWriter(folder, Block.EDGES, codec, counts);
+    for (Element element : elements) {
+      (element instanceof Edge ? edges : vertices).add(out -> codec.writeElement(element, out));
+      counts.counter(Metric.PREPARED, Subject.of(element)).add(1);
+      element
+          .properties()
+          .names()
+          .forEach(name -> counts.counter(Metric.FILLED, Subject.of(element), name).add(1));
+    }
+    vertices.flush();
+    edges.flush();
+    Runner runner = Runners.choice("direct", null, List.of()).choose(0, folder);
+    return new Prepared(
+        plan, new Jobs(runner, folder, new Grouping(2), (stage, unit, total, done) -> {}), counts);
+  }
+
+  static Struct fields(Object... namesAndValues) {
+    Struct.Builder fields = Struct.builder();
+    for (int i = 0; i < namesAndValues.length; i += 2) {
+      if (namesAndValues[i + 1] != null) {
+        fields.put((String) namesAndValues[i], value(namesAndValues[i + 1]));
+      }
+    }
+    return fields.build();
+  }
+
+  static Vertex person(Object id, Object... more) {
+    return vertex("person", fields("id", id), more);
+  }
+
+  static Vertex book(Object shelf, Object place, Object... more) {
+    return vertex("book", fields("shelf", shelf, "place", place), more);
+  }
+
+  static Edge edge(Vertex source, String relation, Vertex target, long copy, Object... more) {
+    return new Edge(source.identity(), relation, target.identity(), fields(more), copy);
+  }
+
+  Tally preview(String target, WriteOptions options) {
+    try (Delivery delivery = Delivery.open(target, plan, options.withDryRun(true), jobs)) {
+      return delivery.compare(counts);
+    }
+  }
+
+  Tally load(String target) {
+    return load(target, OPTIONS);
+  }
+
+  /** Compares and, unless that objects, writes. Returns the counts of both. */
+  Tally load(String target, WriteOptions options) {
+    try (Delivery delivery = Delivery.open(target, plan, options, jobs)) {
+      Tally compared = delivery.compare(counts);
+      return compared.total(Metric.BLOCKER) > 0
+          ? compared
+          : new Tally().addAll(compared).addAll(delivery.write(counts, compared));
+    }
+  }
+
+  /** Each message of one kind, with its samples. */
+  static List<String> messages(Tally tally, Metric metric) {
+    return tally.entries().entrySet().stream()
+        .filter(entry -> entry.getKey().metric() == metric)
+        .map(
+            entry ->
+                entry.getKey().detail()
+                    + entry.getValue().samples().stream()
+                        .map(sample -> " | " + sample.text())
+                        .collect(Collectors.joining()))
+        .toList();
+  }
+
+  private static Vertex vertex(String type, Struct key, Object... more) {
+    return new Vertex(new Identity(type, key), key.toBuilder().putAll(fields(more)).build());
+  }
+
+  private static Value value(Object object) {
+    return object instanceof Integer number
+        ? Value.of(number.longValue())
+        : BoltValues.fromDriver(object);
+  }
+}

@@ -1,0 +1,155 @@
+package dev.graphloom.app.store;
+
+import static dev.graphloom.app.store.Prepared.person;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.security.KeyStore;
+
+/**
+ * A server with a password, a self-signed certificate and little memory, which may also restart.
+ */
+class SecuredServerTest {
+  private static final String PASSWORD = "correct-horse";
+  private static final WriteOptions OPTIONS =
+      WriteOptions.DEFAULT.withCredentials(new Credentials("neo4j", PASSWORD));
+
+  @TempDir static Path folder;
+  private static Neo4jServer server;
+
+  @BeforeAll
+  static void start() throws Exception {
+    server =
+        Neo4jServer.startWithPassword(
+            folder.resolve("server"),
+            Map.of(
+                "server.bolt.tls_level", "OPTIONAL",
+                "dbms.ssl.policy.bolt.enabled", "true",
+                "dbms.ssl.policy.bolt.client_auth", "NONE",
+                "dbms.ssl.policy.bolt.base_directory", selfSignedCertificate().toString(),
+                "db.memory.transaction.max", "5m"),
+            PASSWORD);
+  }
+
+  @AfterAll
+  static void stop() {
+    server.close();
+  }
+
+  @BeforeEach
+  void clear() {
+    server.clear();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"bolt+ssc", "neo4j+ssc"})
+  void loadsOverTlsWithAPassword(String scheme) {
+    Prepared.of(folder, List.of(person(1))).load(server.uri().replace("bolt", scheme), OPTIONS);
+
+    assertThat(server.graph()).containsExactly("(:Person {id: 1})");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"bolt+s", "neo4j+s"})
+  void anUntrustedCertificateIsRefusedWithAdvice(String scheme) {
+    assertThatThrownBy(
+            () ->
+                Prepared.of(folder, List.of()).load(server.uri().replace("bolt", scheme), OPTIONS))
+        .isInstanceOf(LoadException.class)
+        .hasMessageContaining("+ssc");
+  }
+
+  @Test
+  void aWrongOrMissingPasswordIsOneSentenceThatDoesNotRepeatIt() {
+    Prepared prepared = Prepared.of(folder, List.of());
+
+    assertThatThrownBy(
+            () ->
+                prepared.load(
+                    server.uri(), OPTIONS.withCredentials(new Credentials("neo4j", "wrong-horse"))))
+        .hasMessageContaining("refused the password of neo4j")
+        .hasMessageNotContaining("horse");
+    assertThatThrownBy(() -> prepared.load(server.uri(), OPTIONS.withCredentials(null)))
+        .hasMessageContaining("set NEO4J_USERNAME and NEO4J_PASSWORD");
+  }
+
+  @Test
+  void aBatchThatExhaustsTheServersMemoryIsHalved() {
+    List<Vertex> people =
+        IntStream.range(0, 10_000).mapToObj(i -> person(i, "name", "x".repeat(300))).toList();
+    assertThatThrownBy(
+            () ->
+                server.query(
+                    "UNWIND range(1, 10000) AS i CREATE (:Person {id: i, name: i + '"
+                        + "x".repeat(300)
+                        + "'})"))
+        .hasMessageContaining("memory");
+
+    Tally loaded = Prepared.of(folder, people).load(server.uri(), OPTIONS);
+
+    assertThat(loaded.total(Metric.CONFIRMED)).isEqualTo(10_000);
+    assertThat(server.vertices()).isEqualTo(10_000);
+  }
+
+  @Test
+  void aRestartInTheMiddleOfALoadCostsNothing() throws IOException {
+    List<Element> elements = Library.of(12);
+    Prepared.of(folder, elements).load(server.uri(), OPTIONS);
+    List<String> expected = server.graph();
+    server.clear();
+    AtomicBoolean restarted = new AtomicBoolean();
+
+    try (CommitProxy proxy =
+        new CommitProxy(
+            server.uri(),
+            sent -> {
+              if (sent.contains("MERGE (a)-[r:`rated`") && !restarted.getAndSet(true)) {
+                server.restart();
+              }
+              return false;
+            })) {
+      Prepared.of(folder, elements).load(proxy.uri(), OPTIONS);
+    }
+
+    assertThat(restarted).isTrue();
+    assertThat(server.graph()).isEqualTo(expected);
+  }
+
+  private static Path selfSignedCertificate() throws Exception {
+    Path keys = Files.createDirectories(folder.resolve("keys"));
+    Path store = keys.resolve("store.p12");
+    Process keytool =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
+                "-genkeypair",
+                "-alias",
+                "server",
+                "-keyalg",
+                "RSA",
+                "-dname",
+                "CN=localhost",
+                "-storepass",
+                "changeit",
+                "-keystore",
+                store.toString())
+            .redirectError(ProcessBuilder.Redirect.DISCARD)
+            .start();
+    assertThat(keytool.waitFor()).isZero();
+    KeyStore pair = KeyStore.getInstance(store.toFile(), "changeit".toCharArray());
+    writePem(
+        keys.resolve("private.key"),
+        "PRIVATE KEY",
+        pair.getKey("server", "changeit".toCharArray()).getEncoded());
+    writePem(keys.resolve("public.crt"), "CERTIFICATE", pair.getCertificate("server").getEncoded());
+    return keys;
+  }
+
+  private static void writePem(Path file, String kind, byte[] content) throws IOException {
+    Files.writeString(
+        file,
+        "-----BEGIN %s-----\n%s\n-----END %1$s-----\n"
+            .formatted(kind, Base64.getMimeEncoder().encodeToString(content)),
+        US_ASCII);
+  }
+}
