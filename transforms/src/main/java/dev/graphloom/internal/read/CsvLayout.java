@@ -12,7 +12,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.commons.csv.CSVFormat;
 
 /**
  * Where a delimited file's table starts and what separates its cells.
@@ -57,7 +56,7 @@ record CsvLayout(String separator, long linesAbove, int namesMatched, long rowsA
   private static CsvLayout trying(FileOrigin origin, String separator, long skipped)
       throws IOException {
     FileOptions.Csv options = origin.options().csv();
-    List<CsvRows.Row> rows = firstRows(origin, CsvRows.format(separator, options), skipped);
+    List<CsvRows.Row> rows = firstRows(origin, separator, skipped);
     if (rows.isEmpty()) {
       return new CsvLayout(separator, skipped, 0, 0);
     }
@@ -88,11 +87,11 @@ record CsvLayout(String separator, long linesAbove, int namesMatched, long rowsA
         Arrays.stream(row.cells()).map(CsvHeader::fold).distinct().filter(names::contains).count();
   }
 
-  private static List<CsvRows.Row> firstRows(FileOrigin origin, CSVFormat format, long skipped)
+  private static List<CsvRows.Row> firstRows(FileOrigin origin, String separator, long skipped)
       throws IOException {
     List<CsvRows.Row> first = new ArrayList<>();
     try (Lines lines = below(origin, skipped)) {
-      CsvRows rows = new CsvRows(origin, lines, format);
+      CsvRows rows = new CsvRows(origin, lines, separator);
       for (CsvRows.Row row = rows.next(); row != null; row = rows.next()) {
         if (row.width() > 0 || row.cause() != null) {
           first.add(row);

@@ -1,17 +1,17 @@
 package dev.graphloom.internal.read;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.graphloom.graph.LoadException;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.plan.FileOptions;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Collections;
 import java.util.List;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVParser;
-import org.apache.commons.csv.CSVRecord;
 
 /** Reads delimited text. Every cell is text. */
-record CsvReader(FileOrigin origin, CSVFormat format, CsvHeader header, RecordSink sink) {
+record CsvReader(FileOrigin origin, String separator, CsvHeader header, RecordSink sink) {
   private static final String STRAY_QUOTE =
       "text follows a closing quote; double each quote inside a quoted cell, or set `quote: false`";
 
@@ -19,21 +19,24 @@ record CsvReader(FileOrigin origin, CSVFormat format, CsvHeader header, RecordSi
     FileOrigin origin = split.origin();
     FileOptions.Csv options = origin.options().csv();
     CsvLayout layout = CsvLayout.of(origin);
-    CSVFormat format = CsvRows.format(layout.separator(), options);
+
     try (Meter content = split.open(sink);
         Lines lines = new Lines(origin, origin.utf8(content), 0)) {
       lines.skipTo(layout.linesAbove());
       if (options.skipLines() == null && layout.linesAbove() > 0) {
         sink.note(1, "lines above the header were passed over");
       }
-      CsvRows rows = new CsvRows(origin, lines, format);
+      CsvRows rows = new CsvRows(origin, lines, layout.separator());
       CsvRows.Row row = rows.next();
       if (row == null) {
         return;
       }
       CsvReader reader =
           new CsvReader(
-              origin, format, new CsvHeader(origin, row.line(), names(origin, row)), sink);
+              origin,
+              layout.separator(),
+              new CsvHeader(origin, row.line(), names(origin, row)),
+              sink);
       for (row = options.hasHeader() ? rows.next() : row; row != null; row = rows.next()) {
         reader.deliver(row);
       }
@@ -84,18 +87,21 @@ record CsvReader(FileOrigin origin, CSVFormat format, CsvHeader header, RecordSi
   }
 
   private Value reread(String text) {
-    try (CSVParser parser = CSVParser.parse(text, format)) {
-      List<CSVRecord> rows = parser.getRecords();
-      if (rows.size() != 1) {
+    try (Lines lines = new Lines(origin, new ByteArrayInputStream(text.getBytes(UTF_8)), 0)) {
+      CsvRows rows = new CsvRows(origin, lines, separator);
+      CsvRows.Row row = rows.next();
+      if (row == null || rows.next() != null) {
         throw new IllegalArgumentException("the mended text must be one row");
       }
-      CsvRows.Row row = new CsvRows.Row(1, rows.get(0).values(), List.of(text), null);
+      if (row.cause() != null) {
+        throw new IllegalArgumentException(problem(origin, row.cause()));
+      }
       if (row.width() > header.size()) {
         throw new IllegalArgumentException(surplus(row.width()));
       }
       return header.record(row.cells());
-    } catch (IOException | UncheckedIOException e) {
-      throw new IllegalArgumentException(STRAY_QUOTE, e);
+    } catch (IOException | LoadException e) {
+      throw new IllegalArgumentException("a quote is never closed", e);
     }
   }
 }

@@ -1,44 +1,38 @@
 package dev.graphloom.internal.read;
 
-import dev.graphloom.internal.plan.FileOptions;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
-import org.apache.commons.csv.CSVException;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVParser;
-import org.apache.commons.csv.CSVRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of delimited text. The parser is fed one line at a time, so that each row's line and
- * text are known, and so that parsing can start afresh on the line after a broken row.
+ * The rows of delimited text, by RFC 4180. It parses line by line, so that each row's line and text
+ * are known and a broken row ends where its line does.
  */
 final class CsvRows {
+  private static final String UNCLOSED =
+      "a quote opens in this row and is never closed; mend it, or set `quote: false` if quotes are plain text";
+
   private final FileOrigin origin;
   private final Lines lines;
-  private final CSVFormat format;
+  private final String separator;
+  private final String quote;
+  private final boolean keepSpaces;
+  private final List<String> cells = new ArrayList<>();
 
-  /** The lines handed to the parser since the last row ended, with their endings. */
-  private final List<String> taken = new ArrayList<>();
+  /** The row's earlier lines, with their endings. */
+  private final StringBuilder above = new StringBuilder();
 
-  private long takenBytes;
-  private boolean exhausted;
-  private CSVParser parser;
-  private Iterator<CSVRecord> records;
+  private String text = "";
+  private int at;
+  private long firstLine;
+  private long firstByte;
 
   /**
    * A row, or text that is none.
    *
    * @param cause why it is none; null if it is one
    */
-  record Row(long line, String[] cells, List<String> lines, @Nullable String cause) {
-    String text() {
-      return String.join("", lines).replaceFirst("\\R\\z", "");
-    }
-
+  record Row(long line, String[] cells, String text, @Nullable String cause) {
     /** The number of cells, without empty ones at the end. */
     int width() {
       int width = cells.length;
@@ -49,91 +43,98 @@ final class CsvRows {
     }
   }
 
-  CsvRows(FileOrigin origin, Lines lines, CSVFormat format) throws IOException {
+  CsvRows(FileOrigin origin, Lines lines, String separator) {
     this.origin = origin;
     this.lines = lines;
-    this.format = format;
-    this.parser = format.parse(new Feeder());
-    this.records = parser.iterator();
-  }
-
-  static CSVFormat format(String separator, FileOptions.Csv options) {
-    return CSVFormat.RFC4180
-        .builder()
-        .setDelimiter(separator)
-        .setQuote(options.quote().isEmpty() ? null : options.quote().charAt(0))
-        .setIgnoreSurroundingSpaces(!options.keepSpaces())
-        .get();
+    this.separator = separator;
+    this.quote = origin.options().csv().quote();
+    this.keepSpaces = origin.options().csv().keepSpaces();
   }
 
   /** The next row, or null at the end. */
-  @Nullable Row next() throws IOException {
-    long line = lines.number() - taken.size() + 1;
-    long before = parser.getCurrentLineNumber();
-    try {
-      if (!records.hasNext()) {
-        return null;
+  @Nullable Row next() {
+    firstByte = lines.position();
+    if (!lines.advance()) {
+      return null;
+    }
+    firstLine = lines.number();
+    text = lines.text();
+    at = 0;
+    above.setLength(0);
+    cells.clear();
+    if (lines.isTooLarge()) {
+      return broken("too-large");
+    }
+    while (true) {
+      if (!keepSpaces) {
+        skipSpaces();
       }
-      String[] cells = records.next().values();
-      // After a lone CR the parser has looked at one more line than it has used.
-      return new Row(
-          line,
-          cells,
-          take(
-              exhausted
-                  ? taken.size()
-                  : (int)
-                      Math.min(taken.size(), Math.max(1, parser.getCurrentLineNumber() - before))),
-          null);
-    } catch (UncheckedIOException e) {
-      boolean tooLarge = !(e.getCause() instanceof CSVException);
-      if (taken.size() > 1 || exhausted) {
-        throw origin.damaged(
-            line,
-            tooLarge
-                ? "a quote is never closed, or else " + FileOrigin.tooLarge(origin.limits())
-                : "a quote opens in this row and is never closed; mend it, or set `quote: false` if quotes are plain text");
+      cells.add(!quote.isEmpty() && text.startsWith(quote, at) ? quoted() : plain());
+      if (at == text.length()) {
+        return new Row(
+            firstLine, cells.toArray(String[]::new), above.isEmpty() ? text : above + text, null);
       }
-      parser = format.parse(new Feeder());
-      records = parser.iterator();
-      return new Row(line, new String[0], take(taken.size()), tooLarge ? "too-large" : "malformed");
+      if (!text.startsWith(separator, at)) {
+        return broken("malformed");
+      }
+      at += separator.length();
     }
   }
 
-  private List<String> take(int count) {
-    List<String> used = taken.subList(0, count);
-    List<String> copy = List.copyOf(used);
-    used.clear();
-    takenBytes = 0;
-    return copy;
+  private Row broken(String cause) {
+    // Past the first line, the quote that seemed to close a cell may belong to another row.
+    if (!above.isEmpty()) {
+      throw origin.damaged(firstLine, UNCLOSED);
+    }
+    return new Row(firstLine, new String[0], text, cause);
   }
 
-  private final class Feeder extends java.io.Reader {
-    private String line = "";
-    private int next;
+  private String plain() {
+    int start = at;
+    int end = text.indexOf(separator, at);
+    at = end < 0 ? text.length() : end;
+    String cell = text.substring(start, at);
+    return keepSpaces ? cell : cell.stripTrailing();
+  }
 
-    @Override
-    public int read(char[] buffer, int offset, int length) throws IOException {
-      if (next == line.length()) {
-        if (!lines.advance()) {
-          exhausted = true;
-          return -1;
-        }
-        line = lines.text() + (lines.ending().isEmpty() ? "\n" : lines.ending());
-        next = 0;
-        taken.add(line);
-        takenBytes += lines.size() + (taken.size() > 1 ? 1 : 0);
-        if (lines.isTooLarge() || takenBytes > origin.limits().recordBytes()) {
-          throw new Meter.Overrun();
-        }
+  private String quoted() {
+    StringBuilder cell = new StringBuilder();
+    at++;
+    while (true) {
+      int end = text.indexOf(quote, at);
+      if (end < 0) {
+        cell.append(text, at, text.length()).append(lines.ending());
+        nextLine();
+      } else if (text.startsWith(quote, end + 1)) {
+        cell.append(text, at, end + 1);
+        at = end + 2;
+      } else {
+        String last = text.substring(at, end);
+        at = end + 1;
+        skipSpaces();
+        return cell.isEmpty() ? last : cell.append(last).toString();
       }
-      int count = Math.min(length, line.length() - next);
-      line.getChars(next, next + count, buffer, offset);
-      next += count;
-      return count;
     }
+  }
 
-    @Override
-    public void close() {}
+  private void nextLine() {
+    above.append(text).append(lines.ending());
+    if (!lines.advance()) {
+      throw origin.damaged(firstLine, UNCLOSED);
+    }
+    if (lines.position() - firstByte > origin.limits().recordBytes()) {
+      throw origin.damaged(
+          firstLine, "a quote is never closed, or else " + FileOrigin.tooLarge(origin.limits()));
+    }
+    text = lines.text();
+    at = 0;
+  }
+
+  private void skipSpaces() {
+    while (at < text.length()
+        && Character.isWhitespace(text.charAt(at))
+        && !text.startsWith(separator, at)) {
+      at++;
+    }
   }
 }

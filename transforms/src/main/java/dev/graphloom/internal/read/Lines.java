@@ -16,6 +16,7 @@ final class Lines implements AutoCloseable {
   /** How much of a record that is too large goes into the rejects. */
   static final int SHOWN_BYTES = 1000;
 
+  private static final int REPLACEMENT_CHARACTER = 0xfffd;
   private static final int LARGEST_ARRAY = Integer.MAX_VALUE - 16;
 
   private final FileOrigin origin;
@@ -132,8 +133,12 @@ final class Lines implements AutoCloseable {
     if (isTooLarge()) {
       return new String(line, 0, Math.min(kept, SHOWN_BYTES), UTF_8);
     }
+    // The lenient decoder is much quicker, and leaves this character wherever it failed.
+    String text = new String(line, 0, kept, UTF_8);
     try {
-      return UTF_8.newDecoder().decode(ByteBuffer.wrap(line, 0, kept)).toString();
+      return text.indexOf(REPLACEMENT_CHARACTER) < 0
+          ? text
+          : UTF_8.newDecoder().decode(ByteBuffer.wrap(line, 0, kept)).toString();
     } catch (CharacterCodingException e) {
       throw origin.wrongEncoding(number);
     }
