@@ -1,6 +1,5 @@
 package dev.graphloom.app.cli;
 
-import dev.graphloom.internal.plan.Schema;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -32,6 +31,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     subcommands = {
       LoadCommand.class,
       ValidateCommand.class,
+      TestCommand.class,
       QueryCommand.class,
       ServeCommand.class,
       DiagramCommand.class,

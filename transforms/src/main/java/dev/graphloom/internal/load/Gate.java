@@ -12,7 +12,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether a prepared load may be written. Each objection says how to go on. */
-record Gate(ManifestSource.Compiled manifest, Settings settings, RunFolder folder) {
+public record Gate(ManifestSource.Compiled manifest, Settings settings, RunFolder folder) {
   /** Adds a {@link Metric#BLOCKER} for each objection to what was prepared. */
   Tally check(Tally prepared) {
     Tally objections = new Tally();
@@ -22,6 +22,12 @@ record Gate(ManifestSource.Compiled manifest, Settings settings, RunFolder folde
           Metric.BLOCKER,
           "--sync with --max-rows would remove what the unread records make; leave out one of the two");
     }
+    return objections.addAll(checkExpectations(manifest, prepared));
+  }
+
+  /** The objections of the manifest's own {@code expect}. */
+  public static Tally checkExpectations(ManifestSource.Compiled manifest, Tally prepared) {
+    Tally objections = new Tally();
     List<Expectation> expectations = manifest.plan().expectations();
     for (int i = 0; i < expectations.size(); i++) {
       Counter samples = new Counter();

@@ -1,0 +1,97 @@
+package dev.graphloom.internal.cases;
+
+import dev.graphloom.graph.LoadException;
+import dev.graphloom.graph.Reject;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.compile.ManifestCompiler;
+import dev.graphloom.internal.diagnostic.Printable;
+import dev.graphloom.internal.load.Gate;
+import dev.graphloom.internal.load.ManifestSource;
+import dev.graphloom.internal.prepare.Prepare;
+import dev.graphloom.internal.read.Survey;
+import dev.graphloom.internal.read.Surveyor;
+import dev.graphloom.internal.run.Block;
+import dev.graphloom.internal.run.Jobs;
+import dev.graphloom.internal.run.Progress;
+import dev.graphloom.internal.run.RunFolder;
+import dev.graphloom.internal.run.Runner;
+import dev.graphloom.internal.shuffle.Grouping;
+import dev.graphloom.internal.tally.Metric;
+import dev.graphloom.internal.tally.Tally;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+
+/** Runs cases through the job that a load prepares with. No store is opened. */
+public record CaseRunner(ManifestSource manifest, Runner runner, Grouping grouping) {
+
+  /** How the case's outcome differs from what it expects; empty if it passes. */
+  public List<String> check(Case test) {
+    try {
+      return Difference.between(test.expected(), run(test));
+    } catch (LoadException e) {
+      return List.of("the load fails: " + Printable.line(String.valueOf(e.getMessage())));
+    }
+  }
+
+  /** What the manifest makes of the case's records. */
+  public Outcome run(Case test) {
+    Map<String, String> params = new HashMap<>(manifest.params());
+    params.putAll(test.params());
+    Map<String, List<Value>> given = test.given();
+    ManifestSource.Compiled compiled =
+        new ManifestSource(manifest.file(), manifest.text(), params, manifest.limits())
+            .compile(
+                given == null ? ManifestCompiler.Purpose.LOAD : ManifestCompiler.Purpose.EXPAND);
+    Survey survey =
+        given == null
+            ? Surveyor.survey(
+                compiled.plan(),
+                test.data() == null ? manifest.folder() : test.data().toString(),
+                manifest.limits(),
+                OptionalLong.empty())
+            : GivenRecords.survey(compiled.plan(), given);
+    RunFolder folder = scratchFolder();
+    try {
+      Tally prepared =
+          new Prepare(compiled.plan(), survey, manifest.limits(), null)
+              .run(new Jobs(runner, folder, grouping, Progress.NONE));
+      // The manifest's `expect` speaks of whole loads, which a few records would seldom satisfy.
+      if (test.expected().stops() != null) {
+        prepared.addAll(Gate.checkExpectations(compiled, prepared));
+      }
+      return outcome(prepared, folder);
+    } finally {
+      RunFolder.remove(folder.root());
+    }
+  }
+
+  private static Outcome outcome(Tally prepared, RunFolder folder) {
+    List<Reject> rejects = new ArrayList<>();
+    Prepare.forEachReject(prepared, folder, rejects::add);
+    return new Outcome(
+        Stream.of(Block.VERTICES, Block.EDGES)
+            .flatMap(kind -> Block.listed(prepared, kind).stream())
+            .flatMap(block -> block.elements(folder).stream())
+            .toList(),
+        rejects,
+        prepared.entries().keySet().stream()
+            .filter(key -> key.metric() == Metric.BLOCKER)
+            .map(Tally.Key::detail)
+            .toList());
+  }
+
+  private static RunFolder scratchFolder() {
+    try {
+      return new RunFolder(
+          Files.createTempDirectory("graphloom-test-").toAbsolutePath().toString());
+    } catch (IOException e) {
+      throw new LoadException("cannot make a temporary folder: " + RunFolder.reason(e), e);
+    }
+  }
+}
