@@ -5,8 +5,32 @@ import static dev.graphloom.app.store.Prepared.messages;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.graphloom.app.Neo4jServer;
+import dev.graphloom.graph.Element;
+import dev.graphloom.graph.LoadException;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.store.neo4j.Connection;
+import dev.graphloom.internal.store.neo4j.GraphWriter;
+import dev.graphloom.internal.store.neo4j.Server;
+import dev.graphloom.internal.tally.Metric;
+import dev.graphloom.internal.tally.Tally;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What happens around the sink while it writes never changes the graph, or else is reported. */
 class FaultsTest {

@@ -4,6 +4,13 @@ import static dev.graphloom.app.store.Prepared.book;
 import static dev.graphloom.app.store.Prepared.edge;
 import static dev.graphloom.app.store.Prepared.person;
 
+import dev.graphloom.app.Neo4jServer;
+import dev.graphloom.graph.Element;
+import dev.graphloom.graph.Vertex;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
 /** Graphs of {@link Prepared#MANIFEST}. */
 final class Library {
   private Library() {}

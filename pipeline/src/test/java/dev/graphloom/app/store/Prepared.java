@@ -80,7 +80,12 @@ record Prepared(Plan plan, Jobs jobs, Tally counts) {
     ValueCodec codec = ValueCodec.of(plan.schema());
     BlockWriter vertices = new BlockWriter(folder, Block.VERTICES, codec, counts);
     BlockWriter edges = new BlockWriter(folder, Block.EDGES, codec, counts);
+    int added = 0;
     for (Element element : elements) {
+      if (++added % 500 == 0) {
+        vertices.flush();
+        edges.flush();
+      }
       (element instanceof Edge ? edges : vertices).add(out -> codec.writeElement(element, out));
       counts.counter(Metric.PREPARED, Subject.of(element)).add(1);
       element

@@ -5,7 +5,30 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.graphloom.app.Neo4jServer;
+import dev.graphloom.graph.Element;
+import dev.graphloom.graph.LoadException;
+import dev.graphloom.graph.Vertex;
+import dev.graphloom.internal.store.Credentials;
+import dev.graphloom.internal.store.WriteOptions;
+import dev.graphloom.internal.tally.Metric;
+import dev.graphloom.internal.tally.Tally;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.KeyStore;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * A server with a password, a self-signed certificate and little memory, which may also restart.

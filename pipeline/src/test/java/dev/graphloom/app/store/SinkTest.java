@@ -8,6 +8,26 @@ import static dev.graphloom.app.store.Prepared.person;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.graphloom.app.Neo4jServer;
+import dev.graphloom.graph.Element;
+import dev.graphloom.graph.Value;
+import dev.graphloom.graph.Vertex;
+import dev.graphloom.internal.run.RunFolder;
+import dev.graphloom.internal.store.WriteOptions;
+import dev.graphloom.internal.store.neo4j.Statements;
+import dev.graphloom.internal.tally.Metric;
+import dev.graphloom.internal.tally.Subject;
+import dev.graphloom.internal.tally.Tally;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** The Bolt sink against a real server, undisturbed. */
 class SinkTest {
   private final Neo4jServer server = Neo4jServer.shared();
@@ -117,14 +137,16 @@ class SinkTest {
 
   @Test
   void eightWritersOnAHubGiveTheGraphOfOne() {
-    List<Element> elements = Library.of(160);
+    List<Element> elements = Library.of(500);
     List<String> expected = Library.undisturbed(server, folder, elements);
 
     Prepared prepared = Prepared.of(folder, elements);
-    Tally loaded = prepared.load(server.uri(), OPTIONS.withWriters(8).withBatchRows(20));
+    Tally loaded = prepared.load(server.uri(), OPTIONS.withWriters(8).withBatchRows(50));
 
     assertThat(RunFolder.list(prepared.jobs().folder().work("write-checkpoints")))
-        .hasSizeGreaterThanOrEqualTo(16);
+        .as("a parcel for each writer")
+        .filteredOn(file -> file.getFileName().toString().startsWith("edges"))
+        .hasSizeGreaterThanOrEqualTo(8);
     assertThat(loaded.total(Metric.CONFIRMED)).isEqualTo(elements.size());
     assertThat(server.graph()).isEqualTo(expected);
   }

@@ -7,6 +7,18 @@ import static dev.graphloom.app.store.Prepared.messages;
 import static dev.graphloom.app.store.Prepared.person;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.graphloom.app.Neo4jServer;
+import dev.graphloom.graph.Element;
+import dev.graphloom.internal.store.WriteOptions;
+import dev.graphloom.internal.tally.Metric;
+import dev.graphloom.internal.tally.Tally;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** What a preview, a sync and a clear leave alone, and when they stop. */
 class SyncTest {
   private static final WriteOptions SYNC = OPTIONS.withSync(true);

@@ -19,16 +19,28 @@ import java.util.stream.Stream;
 public record Parcel(String name, List<Block> blocks) implements Serializable {
   private static final long MOST_ENTRIES = 50_000;
   private static final long MOST_BYTES = 4 << 20;
+  private static final long FEWEST_SHARED_ENTRIES = 500;
+  private static final int SHARES = 16;
 
   /** The blocks of one kind that a job committed. */
   public static List<Parcel> listed(Tally tally, String kind) {
+    return listed(tally, kind, MOST_ENTRIES);
+  }
+
+  /** As {@link #listed}, in parcels small enough for several writers to share a modest load. */
+  public static List<Parcel> shared(Tally tally, String kind) {
+    long share = Block.listed(tally, kind).stream().mapToLong(Block::entries).sum() / SHARES;
+    return listed(tally, kind, Math.min(MOST_ENTRIES, Math.max(FEWEST_SHARED_ENTRIES, share)));
+  }
+
+  private static List<Parcel> listed(Tally tally, String kind, long mostEntries) {
     List<List<Block>> groups = new ArrayList<>();
     long entries = 0;
     long bytes = 0;
     for (Block block : Block.listed(tally, kind)) {
       entries += block.entries();
       bytes += block.bytes();
-      if (groups.isEmpty() || entries > MOST_ENTRIES || bytes > MOST_BYTES) {
+      if (groups.isEmpty() || entries > mostEntries || bytes > MOST_BYTES) {
         groups.add(new ArrayList<>());
         entries = block.entries();
         bytes = block.bytes();

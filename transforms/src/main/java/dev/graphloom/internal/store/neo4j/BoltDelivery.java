@@ -205,7 +205,7 @@ public final class BoltDelivery implements Delivery {
       WriteJob job, String phase, Tally difference, String kind, SendParcel.Action action) {
     job.then(
         phase,
-        Parcel.listed(difference, kind),
+        Parcel.shared(difference, kind),
         options.writers(),
         new SendParcel(action, connection.server(), plan.schema(), options, jobs.folder()));
   }
