@@ -27,14 +27,19 @@ public record Schema(List<VertexType> vertices, List<EdgeType> edges) implements
 
   /** The declaration that admits this edge: the one that names its relation, else the unnamed. */
   public @Nullable EdgeType admitting(String source, @Nullable String relation, String target) {
+    return admitting(
+        edges.stream().filter(edge -> edge.source().equals(source) && edge.target().equals(target)).toList(),
+        relation);
+  }
+
+  /** The same, among the declarations of one pair of types. */
+  public static @Nullable EdgeType admitting(List<EdgeType> declared, @Nullable String relation) {
     EdgeType unnamed = null;
-    for (EdgeType edge : edges) {
-      if (edge.source().equals(source) && edge.target().equals(target)) {
-        if (edge.relation() == null) {
-          unnamed = edge;
-        } else if (edge.relation().equals(relation)) {
-          return edge;
-        }
+    for (EdgeType edge : declared) {
+      if (edge.relation() == null) {
+        unnamed = edge;
+      } else if (edge.relation().equals(relation)) {
+        return edge;
       }
     }
     return unnamed;

@@ -1,0 +1,101 @@
+package dev.graphloom.internal.expand;
+
+import dev.graphloom.internal.plan.Condition;
+import dev.graphloom.internal.convert.Conversions;
+import dev.graphloom.internal.plan.Expression;
+import dev.graphloom.internal.expression.Expressions;
+import java.util.function.Function;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.Map;
+import dev.graphloom.internal.convert.Rejection;
+import dev.graphloom.internal.plan.Spelling;
+import java.time.temporal.Temporal;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.plan.ValueType;
+import dev.graphloom.internal.codec.Values;
+import java.time.ZonedDateTime;
+
+/** Evaluates conditions and expressions, each of which is compiled once. */
+final class Conditions {
+  private final Map<Expression, Expressions.Evaluator> evaluators = new IdentityHashMap<>();
+
+  Value evaluate(Expression expression, Expressions.Scope scope) {
+    return evaluators.computeIfAbsent(expression, Expressions::evaluator).evaluate(scope);
+  }
+
+  boolean holds(Condition condition, Level level) {
+    return holds(condition, level, level::get);
+  }
+
+  boolean holds(Condition condition, Expressions.Scope scope, Function<String, Value> fields) {
+    if (condition instanceof Condition.All all) {
+      for (int i = 0; i < all.parts().size(); i++) {
+        if (!holds(all.parts().get(i), scope, fields)) {
+          return false;
+        }
+      }
+      return true;
+    }
+    if (condition instanceof Condition.Any any) {
+      return any.parts().stream().anyMatch(part -> holds(part, scope, fields));
+    }
+    if (condition instanceof Condition.Not not) {
+      return !holds(not.part(), scope, fields);
+    }
+    if (condition instanceof Condition.Test test) {
+      return passes(fields.apply(test.field()), test.operator(), test.value());
+    }
+    Expression expression = ((Condition.Holds) condition).expression();
+    Value result = evaluate(expression, scope);
+    if (!(result instanceof Value.Bool) && !result.isBlank()) {
+      throw Rejection.of(
+          "expression",
+          "`" + expression.source() + "` must be true or false, and is " + Values.show(result));
+    }
+    return result instanceof Value.Bool flag && flag.value();
+  }
+
+  private static boolean passes(Value field, Condition.Operator operator, Value written) {
+    if (field.isNull()) {
+      return operator == Condition.Operator.IS_NULL;
+    }
+    Value other = likeField(field, written);
+    boolean comparable = Values.comparable(field, other);
+    return switch (operator) {
+      case IS_NULL -> false;
+      case IS_NOT_NULL -> true;
+      case IN ->
+          written instanceof Value.Items list
+              && list.values().stream().anyMatch(item -> Values.same(field, likeField(field, item)));
+      case EQ -> Values.same(field, other);
+      case NE -> !Values.same(field, other);
+      case GT -> comparable && Values.compare(field, other) > 0;
+      case GE -> comparable && Values.compare(field, other) >= 0;
+      case LT -> comparable && Values.compare(field, other) < 0;
+      case LE -> comparable && Values.compare(field, other) <= 0;
+    };
+  }
+
+  /** A manifest can only write a date as text. */
+  private static Value likeField(Value field, Value written) {
+    if (!(field instanceof Value.Time time) || !(written instanceof Value.Text)) {
+      return written;
+    }
+    Temporal when = time.value();
+    ValueType type = when instanceof LocalDate ? ValueType.DATE : ValueType.TIME;
+    if (when instanceof LocalDateTime) {
+      type = ValueType.LOCAL_DATETIME;
+    } else if (when instanceof ZonedDateTime) {
+      type = ValueType.ZONED_DATETIME;
+    }
+    Value converted = Conversions.to(type, written, new Spelling(null, when instanceof ZonedDateTime ? "UTC" : null, null, List.of()));
+    return when instanceof ZonedDateTime zoned
+            && converted instanceof Value.Time other
+            && other.value() instanceof ZonedDateTime bound
+        ? new Value.Time(bound.withZoneSameInstant(zoned.getZone()))
+        : converted;
+  }
+}

@@ -1,0 +1,123 @@
+package dev.graphloom.internal.expand;
+
+import java.util.function.Consumer;
+import java.util.HashMap;
+import dev.graphloom.internal.codec.Json;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import java.util.List;
+import java.util.Map;
+import dev.graphloom.internal.diagnostic.Printable;
+import dev.graphloom.internal.convert.Rejection;
+import dev.graphloom.internal.plan.Step;
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.codec.Values;
+
+import com.google.re2j.Matcher;
+import com.google.re2j.Pattern;
+
+/** Takes a value apart into the elements on which a descend runs its pipeline. */
+final class Cutter {
+  private final Map<String, Pattern> patterns = new HashMap<>();
+  private final int depthLimit;
+
+  /**
+   * One element.
+   *
+   * @param named what the descend's {@code as} calls it: for a match with groups, the matched text
+   */
+  record Piece(Value value, Value named) {}
+
+  Cutter(int depthLimit) {
+    this.depthLimit = depthLimit;
+  }
+
+  /** Null elements are passed on, so that the others keep their indexes. */
+  void cut(Value value, Step.Descend step, Expansion out, Consumer<Piece> pieces) {
+    if (value instanceof Value.Items list) {
+      list.values().forEach(element -> cutOne(element, step, out, pieces));
+    } else if (!value.isNull()) {
+      cutOne(value, step, out, pieces);
+    }
+  }
+
+  private void cutOne(Value value, Step.Descend step, Expansion out, Consumer<Piece> pieces) {
+    Step.Cut cut = step.cut();
+    if (cut instanceof Step.Cut.None
+        || value.isNull()
+        || (cut instanceof Step.Cut.Json && !(value instanceof Value.Text))) {
+      pieces.accept(new Piece(value, value));
+      return;
+    }
+    if (value instanceof Struct || value instanceof Value.Items) {
+      throw Rejection.of(
+          "conversion",
+          "`" + step.pipeline().path() + "` is " + Values.kind(value) + ", and only text can be split");
+    }
+    String text = value.asText();
+    if (text.isBlank()) {
+      return;
+    }
+    if (cut instanceof Step.Cut.At at) {
+      int start = 0;
+      for (int end = text.indexOf(at.separator()); end >= 0; end = text.indexOf(at.separator(), start)) {
+        offer(text.substring(start, end), at.keepSpaces(), pieces);
+        start = end + at.separator().length();
+      }
+      offer(text.substring(start), at.keepSpaces(), pieces);
+    } else if (cut instanceof Step.Cut.AtPattern at) {
+      for (String piece : pattern(at.regex()).split(text)) {
+        offer(piece, at.keepSpaces(), pieces);
+      }
+    } else if (cut instanceof Step.Cut.Matches matches) {
+      if (!extract(text, matches, pieces)) {
+        out.note("texts in which `extract` found nothing", step.span(), () -> Values.show(value));
+      }
+    } else {
+      Value parsed = parse(text, step);
+      (parsed instanceof Value.Items list ? list.values() : List.of(parsed))
+          .forEach(element -> pieces.accept(new Piece(element, element)));
+    }
+  }
+
+  private static void offer(String piece, boolean keepSpaces, Consumer<Piece> pieces) {
+    Value text = Value.of(keepSpaces ? piece : piece.strip());
+    if (!text.isBlank()) {
+      pieces.accept(new Piece(text, text));
+    }
+  }
+
+  private boolean extract(String text, Step.Cut.Matches matches, Consumer<Piece> pieces) {
+    Matcher matcher = pattern(matches.regex()).matcher(text);
+    boolean found = false;
+    while (matcher.find()) {
+      if (matcher.start() == matcher.end()) {
+        continue;
+      }
+      found = true;
+      Struct.Builder groups = Struct.builder();
+      for (String name : matches.groups()) {
+        String group = matcher.group(name);
+        groups.put(name, group == null ? Value.NULL : Value.of(group));
+      }
+      Value whole = Value.of(matcher.group());
+      pieces.accept(new Piece(matches.groups().isEmpty() ? whole : groups.build(), whole));
+    }
+    return found;
+  }
+
+  private Value parse(String text, Step.Descend step) {
+    try {
+      return Json.parse(text, depthLimit);
+    } catch (JsonProcessingException e) {
+      throw Rejection.of(
+          "malformed",
+          "`" + step.pipeline().path() + "` does not hold JSON: "
+              + Printable.shorten(e.getOriginalMessage(), 200));
+    }
+  }
+
+  private Pattern pattern(String regex) {
+    return patterns.computeIfAbsent(regex, Pattern::compile);
+  }
+}

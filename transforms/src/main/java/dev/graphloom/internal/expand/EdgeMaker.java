@@ -1,0 +1,193 @@
+package dev.graphloom.internal.expand;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import dev.graphloom.internal.plan.EdgeType;
+import java.util.function.Function;
+import dev.graphloom.internal.plan.Index;
+import java.util.List;
+import dev.graphloom.internal.plan.MergeRule;
+import org.jspecify.annotations.Nullable;
+import dev.graphloom.internal.diagnostic.Printable;
+import dev.graphloom.internal.plan.Property;
+import dev.graphloom.internal.convert.Rejection;
+import dev.graphloom.internal.plan.Schema;
+import dev.graphloom.internal.plan.Step;
+import dev.graphloom.internal.convert.Storable;
+import dev.graphloom.graph.Struct;
+import dev.graphloom.internal.tally.Subject;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.codec.Values;
+import dev.graphloom.internal.plan.VertexType;
+import static java.util.Objects.requireNonNull;
+
+/** What every kind of edge step shares: admission by the schema, properties, and ends. */
+final class EdgeMaker {
+  private final Schema schema;
+  private final PropertyValues values;
+
+  /** By source type, then target type. */
+  private final List<List<List<EdgeType>>> declared;
+
+  EdgeMaker(Schema schema, PropertyValues values) {
+    this.schema = schema;
+    this.values = values;
+    this.declared =
+        schema.vertices().stream()
+            .map(source -> schema.vertices().stream()
+                .map(target -> schema.edges().stream()
+                    .filter(edge -> edge.source().equals(source.name()) && edge.target().equals(target.name()))
+                    .toList())
+                .toList())
+            .toList();
+  }
+
+  List<EdgeType> declared(VertexType source, VertexType target) {
+    return declared.get(source.index()).get(target.index());
+  }
+
+  @Nullable EdgeType admitting(VertexType source, @Nullable String relation, VertexType target) {
+    return Schema.admitting(declared(source, target), relation);
+  }
+
+  /** Undeclared relations share one line of the ledger, since the data can name any number. */
+  Subject subject(VertexType source, @Nullable String relation, VertexType target) {
+    EdgeType type = admitting(source, relation, target);
+    return Subject.edge(source.name(), type == null ? null : type.relation(), target.name());
+  }
+
+  /** What a relation field says; null if it is empty. */
+  static @Nullable String relation(Step.Relation relation, Value field) {
+    if (field instanceof Struct || field instanceof Value.Items) {
+      throw Rejection.of(
+          "conversion", "`" + relation.field() + "` names a relation, and cannot be " + Values.kind(field));
+    }
+    return field.isBlank() ? null : relation.map().getOrDefault(field.asText(), field.asText());
+  }
+
+  /** What the key of a location says; null at the top level. */
+  static @Nullable String relation(Step.Relation relation, Location location) {
+    String key = location.nearestKey();
+    if (key == null || key.isEmpty()) {
+      return null;
+    }
+    String name = key.replace('-', '_');
+    return relation.map().getOrDefault(key, relation.map().getOrDefault(name, name));
+  }
+
+  /**
+   * The edge with its properties.
+   *
+   * @param added names that the step adds to the declared ones
+   * @param fields gives the value for a property's name
+   */
+  MadeEdge.Variant variant(
+      EdgeType type, @Nullable String relation, Collection<String> added, Function<String, Value> fields, Expansion out) {
+    if (relation != null && type.relation() == null) {
+      Storable.name(relation);
+    }
+    if (type.properties().isEmpty() && added.isEmpty()) {
+      return new MadeEdge.Variant(type, relation, Struct.EMPTY);
+    }
+    List<Property> declaredProperties = type.properties();
+    if (!added.isEmpty()) {
+      declaredProperties = new ArrayList<>(declaredProperties);
+      for (String name : added) {
+        if (type.property(name) == null) {
+          declaredProperties.add(Property.plain(name, type.span()));
+        }
+      }
+    }
+    @Nullable Value[] taken = new Value[declaredProperties.size()];
+    for (int i = 0; i < taken.length; i++) {
+      Value value = fields.apply(declaredProperties.get(i).name());
+      taken[i] = value.isNull() ? null : value;
+    }
+    Subject subject = Subject.edge(type.source(), relation, type.target());
+    PropertyValues.Owner owner =
+        new PropertyValues.Owner(subject, declaredProperties, List.of(), type.objects(), type.span());
+    Struct properties = complete(type, subject, values.of(owner, taken, Struct.EMPTY, out));
+    properties = PropertyValues.storable(owner, properties, out);
+    for (Index index : type.indexes()) {
+      if (!index.fullText()) {
+        Storable.checkIndexKey(index.fields(), properties);
+      }
+    }
+    return new MadeEdge.Variant(type, relation, properties);
+  }
+
+  /** Fills the defaults that merging needs beforehand, and insists on what is required. */
+  private static Struct complete(EdgeType type, Subject subject, Struct given) {
+    Struct properties = given;
+    for (Property property : type.properties()) {
+      String name = property.name();
+      if (property.fallback().isNull()) {
+        if (property.required() && given.get(name).isBlank()) {
+          throw PropertyValues.missing(subject, property);
+        }
+      } else if (!given.has(name) && property.merge() == MergeRule.COUNT) {
+        properties = properties.toBuilder().put(name, Value.of(1)).build();
+      } else if (!given.has(name)
+          && (type.identities().isEmpty() || type.identities().stream().anyMatch(key -> key.contains(name)))) {
+        properties = properties.toBuilder().put(name, property.fallback()).build();
+      }
+    }
+    return properties;
+  }
+
+  /** A vertex of the record as an end, found by one of its keys; null if it lacks that key. */
+  static MadeEdge.@Nullable End end(Occurrence vertex, int key) {
+    if (vertex.skipped == Skip.FILTERED || key < 0) {
+      return null;
+    }
+    if (key == VertexType.PRIMARY && !vertex.lookupOnly) {
+      return vertex.skipped == null ? new MadeEdge.Local(vertex) : null;
+    }
+    MadeEdge.Wanted wanted = wanted(vertex.type(), key, vertex.atLocation);
+    return wanted == null ? null : new MadeEdge.Reference(List.of(wanted));
+  }
+
+  static Skip whyNoEnd(Occurrence vertex) {
+    return vertex.skipped == Skip.FILTERED ? Skip.END_FILTERED : Skip.END_WITHOUT_KEY;
+  }
+
+  /** A reference, converted as the key that it refers to is; null if it is incomplete. */
+  MadeEdge.@Nullable Wanted reference(Step.Candidate candidate, List<Value> given) {
+    VertexType type = schema.vertex(candidate.type());
+    List<String> fields = type.keyFields(candidate.key());
+    Struct.Builder converted = Struct.builder();
+    for (int i = 0; i < fields.size(); i++) {
+      Property property = requireNonNull(type.property(fields.get(i)));
+      converted.put(property.name(), values.convert(Subject.vertex(type.name()), property, given.get(i)));
+    }
+    return wanted(type, candidate.key(), converted.build());
+  }
+
+  private static MadeEdge.@Nullable Wanted wanted(VertexType type, int key, Struct properties) {
+    Struct found = Keys.of(type.keyFields(key), properties);
+    if (found == null) {
+      return null;
+    }
+    Keys.check(Subject.vertex(type.name()), found);
+    Value[] stored = new Value[found.size()];
+    Arrays.setAll(stored, i -> Storable.of(found.value(i), lost -> {}));
+    return new MadeEdge.Wanted(type, key, found.withValues(stored));
+  }
+
+  static void add(MadeEdge edge, Expansion out) {
+    for (MadeEdge.End end : List.of(edge.source(), edge.target())) {
+      if (end instanceof MadeEdge.Local local) {
+        local.vertex().awaited = local.vertex().isProvisional();
+      } else if (edge.policy().missing() == Step.Missing.CREATE) {
+        Struct key = ((MadeEdge.Reference) end).keys().get(0).values();
+        Storable.checkIndexKey(key.names(), key);
+      }
+    }
+    out.edges().add(edge);
+  }
+
+  static String describe(Object source, @Nullable String relation, Object target) {
+    return source + (relation == null ? " -> " : " -" + Printable.shorten(relation, 80) + "-> ") + target;
+  }
+}

@@ -1,0 +1,88 @@
+package dev.graphloom.internal.expand;
+
+import java.util.ArrayList;
+import dev.graphloom.graph.Limits;
+import java.util.List;
+import java.util.Optional;
+import dev.graphloom.internal.plan.Plan;
+import dev.graphloom.internal.plan.Resource;
+import dev.graphloom.internal.plan.Schema;
+import dev.graphloom.internal.plan.Step;
+import dev.graphloom.internal.tally.Subject;
+import dev.graphloom.internal.tally.Tally;
+import dev.graphloom.graph.Value;
+
+/**
+ * Runs one resource's pipeline on one record at a time, in plain Java. Not for several threads.
+ *
+ * <p>The result depends on the record alone, which is what lets any worker expand any record.
+ */
+public final class Expander {
+  private final Plan plan;
+  private final Resource resource;
+  private final Limits limits;
+  private final Subject subject;
+  private final Conditions conditions = new Conditions();
+  private final FieldCensus census;
+  private final Walker walker;
+  private final VertexFinisher finisher;
+  private final EdgeMaker edges;
+  private final List<Step.Pair> inferred;
+
+  public Expander(Plan plan, Resource resource, Limits limits) {
+    Schema schema = plan.schema();
+    List<Shape> shapes = schema.vertices().stream().map(Shape::new).toList();
+    PropertyValues values = new PropertyValues(resource.spelling());
+    this.plan = plan;
+    this.resource = resource;
+    this.limits = limits;
+    this.subject = Subject.resource(resource.name());
+    this.census = new FieldCensus(plan, resource);
+    this.walker =
+        new Walker(conditions, new Cutter(limits.depth()), new Transforms(resource), new VertexSteps(schema, shapes), census);
+    this.finisher = new VertexFinisher(shapes, values, conditions);
+    this.edges = new EdgeMaker(schema, values);
+    this.inferred =
+        resource.inferred().stream().map(index -> PairSteps.inferred(schema.edges().get(index), schema)).toList();
+  }
+
+  /**
+   * What the record makes; empty if the resource's {@code where} passes it over.
+   *
+   * @throws Rejection if the record cannot be loaded
+   */
+  public Optional<Expansion> expand(Value read) {
+    Value record = Cleaning.apply(resource, read);
+    Level top = new Level(resource.pipeline(), record, plan.params());
+    if (!conditions.holds(resource.where(), top)) {
+      return Optional.empty();
+    }
+    Expansion out = new Expansion(subject, limits.recordElements());
+    walker.walk(top, out);
+    List<Occurrence> vertices = new ArrayList<>();
+    top.forEach(level -> vertices.addAll(level.made));
+    finisher.finish(vertices, record, out);
+    PairSteps pairs = new PairSteps(plan.schema(), edges, vertices, out);
+    top.forEach(level -> runEdgeSteps(level, pairs, out));
+    inferred.forEach(step -> pairs.infer(step, top));
+    return Optional.of(out);
+  }
+
+  /** Adds which fields the records so far had; see {@link FieldCensus#warn}. */
+  public void addCensusTo(Tally tally) {
+    census.addTo(tally);
+  }
+
+  private void runEdgeSteps(Level level, PairSteps pairs, Expansion out) {
+    for (Step.Pair pair : level.steps.pairs()) {
+      if (conditions.holds(pair.when(), level)) {
+        pairs.run(pair, level);
+      }
+    }
+    for (Step.Connect connect : level.steps.connects()) {
+      if (conditions.holds(connect.when(), level)) {
+        new ConnectStep(plan.schema(), edges, connect, level, out).run();
+      }
+    }
+  }
+}

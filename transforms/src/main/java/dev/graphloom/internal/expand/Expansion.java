@@ -1,0 +1,65 @@
+package dev.graphloom.internal.expand;
+
+import java.util.ArrayList;
+import java.util.List;
+import dev.graphloom.internal.tally.Metric;
+import dev.graphloom.internal.diagnostic.Printable;
+import dev.graphloom.internal.convert.Rejection;
+import dev.graphloom.internal.diagnostic.Span;
+import dev.graphloom.internal.tally.Subject;
+import java.util.function.Supplier;
+
+/** Everything that one record makes. */
+public final class Expansion {
+  private final Subject resource;
+  private final int limit;
+  private final List<Occurrence> vertices = new ArrayList<>();
+  private final List<MadeEdge> edges = new ArrayList<>();
+  private final List<Remark> remarks = new ArrayList<>(0);
+  private int elements;
+
+  Expansion(Subject resource, int limit) {
+    this.resource = resource;
+    this.limit = limit;
+  }
+
+  /** Those to be written, in the order of their paths. */
+  public List<Occurrence> vertices() {
+    return vertices;
+  }
+
+  public List<MadeEdge> edges() {
+    return edges;
+  }
+
+  public List<Remark> remarks() {
+    return remarks;
+  }
+
+  /** Counts one more element against the limit, whether it will be written or skipped. */
+  void admitOne() {
+    checkRoomFor(1);
+    elements++;
+  }
+
+  void checkRoomFor(long more) {
+    if (elements + more > limit) {
+      throw Rejection.of(
+          "too-many-elements",
+          "the record makes more than " + Printable.count(limit)
+              + " vertices and edges; raise the limit with --max-record-elements");
+    }
+  }
+
+  void skip(Subject subject, Skip why, Span span, Supplier<String> sample) {
+    remarks.add(new Remark(Metric.SKIPPED, subject, why.cause(), sample, span));
+  }
+
+  void note(String what, Span span, Supplier<String> sample) {
+    remarks.add(new Remark(Metric.NOTE, resource, what, sample, span));
+  }
+
+  void failedCall(String function, Span span, Supplier<String> sample) {
+    remarks.add(new Remark(Metric.FAILED_CALL, resource, function, sample, span));
+  }
+}

@@ -1,0 +1,163 @@
+package dev.graphloom.internal.expand;
+
+import dev.graphloom.internal.tally.Counter;
+import dev.graphloom.internal.plan.EdgeType;
+import dev.graphloom.internal.plan.FieldUse;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.graphloom.internal.tally.Metric;
+import dev.graphloom.internal.diagnostic.Nearest;
+import dev.graphloom.internal.plan.Plan;
+import java.util.function.Predicate;
+import dev.graphloom.internal.plan.Property;
+import dev.graphloom.internal.plan.Resource;
+import java.util.Set;
+import dev.graphloom.internal.plan.Steps;
+import java.util.stream.Stream;
+import dev.graphloom.graph.Struct;
+import dev.graphloom.internal.tally.Subject;
+import dev.graphloom.internal.tally.Tally;
+import java.util.TreeSet;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.plan.VertexType;
+
+/** Finds the fields that the manifest uses and no record has, with the nearest that exist. */
+public final class FieldCensus {
+  /** Names that are remembered for each level, to suggest one. */
+  private static final int MOST_NAMES = 1_000;
+
+  private final Plan plan;
+  private final Resource resource;
+  private final Map<Steps, Names> levels = new IdentityHashMap<>();
+
+  private record Names(Set<String> wanted, Set<String> seen) {}
+
+  FieldCensus(Plan plan, Resource resource) {
+    this.plan = plan;
+    this.resource = resource;
+  }
+
+  void see(Steps level, Value value) {
+    Names names = levels.computeIfAbsent(level, key -> new Names(wanted(level), new HashSet<>()));
+    if (!(value instanceof Struct fields)) {
+      // A transform takes a plain value under whatever name it asks for.
+      if (!level.transforms().isEmpty()) {
+        names.seen().addAll(names.wanted());
+      }
+      return;
+    }
+    for (int i = 0; i < fields.size(); i++) {
+      String name = fields.name(i);
+      if (!names.seen().contains(name) && (names.seen().size() < MOST_NAMES || names.wanted().contains(name))) {
+        names.seen().add(name);
+      }
+    }
+  }
+
+  /** Adds what this worker has seen. */
+  void addTo(Tally tally) {
+    Subject subject = Subject.resource(resource.name());
+    levels.forEach(
+        (level, names) -> {
+          tally.counter(Metric.FIELD, subject, level.path()).add(1);
+          for (String name : names.wanted()) {
+            if (names.seen().contains(name)) {
+              tally.counter(Metric.FIELD, subject, detail(level, name)).add(1);
+            } else {
+              Counter near = tally.counter(Metric.NEAR_FIELD, subject, detail(level, name));
+              Nearest.to(name, new TreeSet<>(names.seen()))
+                  .ifPresent(found -> near.add(Nearest.distance(name, found), () -> found));
+            }
+          }
+        });
+  }
+
+  /** Warns of each field that no worker saw, and each property that no element has. */
+  public static void warn(Plan plan, Tally tally) {
+    Set<String> reported = new HashSet<>();
+    for (Resource resource : plan.resources()) {
+      Subject subject = Subject.resource(resource.name());
+      Set<String> seen = tally.details(Metric.FIELD, subject).keySet();
+      FieldUse.forEachLevel(
+          resource.pipeline(),
+          Set.of(),
+          (level, inherited) ->
+              FieldUse.needed(level, inherited, plan.schema())
+                  .forEach(
+                      (name, span) -> {
+                        if (seen.contains(level.path()) && !seen.contains(detail(level, name))) {
+                          reported.add(name);
+                          tally.tell(
+                              Metric.WARNING,
+                              "no record of `" + resource.name() + "` has the field `" + name + "`"
+                                  + (level.path().isEmpty() ? "" : " under `" + level.path() + "`")
+                                  + ", which line " + span.line() + " of the manifest uses"
+                                  + nearest(tally, key -> key.subject().equals(subject) && key.detail().equals(detail(level, name))));
+                        }
+                      }));
+    }
+    for (VertexType type : plan.schema().vertices()) {
+      warnUnfilled(type.properties(), Subject.vertex(type.name())::equals, type.name() + " vertex", reported, tally);
+    }
+    for (EdgeType type : plan.schema().edges()) {
+      warnUnfilled(
+          type.properties(),
+          subject ->
+              subject.kind() == Subject.Kind.EDGE
+                  && type.equals(plan.schema().admitting(subject.name(), subject.relation(), subject.target())),
+          Subject.edge(type.source(), type.relation(), type.target()) + " edge",
+          reported,
+          tally);
+    }
+  }
+
+  private static void warnUnfilled(
+      List<Property> properties, Predicate<Subject> owner, String what, Set<String> reported, Tally tally) {
+    if (properties.isEmpty() || tally.total(Metric.PREPARED, owner) == 0) {
+      return;
+    }
+    Set<String> filled = new HashSet<>(reported);
+    tally.subjects(Metric.FILLED).stream()
+        .filter(owner)
+        .forEach(subject -> filled.addAll(tally.details(Metric.FILLED, subject).keySet()));
+    for (Property property : properties) {
+      String name = property.name();
+      if (property.stored() && !filled.contains(name) && filled.stream().noneMatch(flat -> flat.startsWith(name + "_"))) {
+        tally.tell(
+            Metric.WARNING,
+            "no " + what + " has the property `" + name + "`"
+                + nearest(tally, key -> key.detail().endsWith("\0" + name)));
+      }
+    }
+  }
+
+  private static String nearest(Tally tally, Predicate<Tally.Key> chosen) {
+    Counter near = new Counter();
+    tally.entries().forEach(
+        (key, counter) -> {
+          if (key.metric() == Metric.NEAR_FIELD && chosen.test(key)) {
+            near.addAll(counter);
+          }
+        });
+    return near.samples().stream()
+        .findFirst()
+        .map(sample -> "; the nearest field that records have is `" + sample.text() + "`")
+        .orElse("");
+  }
+
+  private Set<String> wanted(Steps level) {
+    Set<String> wanted = new HashSet<>(FieldUse.needed(level, Set.of(), plan.schema()).keySet());
+    Stream.concat(
+            level.vertices().stream().map(step -> plan.schema().vertex(step.type()).properties()),
+            plan.schema().edges().stream().map(EdgeType::properties))
+        .flatMap(List::stream)
+        .forEach(property -> wanted.add(property.name()));
+    return wanted;
+  }
+
+  private static String detail(Steps level, String name) {
+    return level.path() + "\0" + name;
+  }
+}

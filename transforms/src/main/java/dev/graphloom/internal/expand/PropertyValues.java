@@ -1,0 +1,196 @@
+package dev.graphloom.internal.expand;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import dev.graphloom.internal.convert.Conversions;
+import java.util.IdentityHashMap;
+import dev.graphloom.internal.codec.Json;
+import java.util.List;
+import java.util.Map;
+import dev.graphloom.internal.plan.MergeRule;
+import org.jspecify.annotations.Nullable;
+import dev.graphloom.internal.plan.ObjectRule;
+import dev.graphloom.internal.diagnostic.Printable;
+import dev.graphloom.internal.plan.Property;
+import dev.graphloom.internal.convert.Rejection;
+import dev.graphloom.internal.diagnostic.Span;
+import dev.graphloom.internal.plan.Spelling;
+import dev.graphloom.internal.convert.Storable;
+import dev.graphloom.graph.Struct;
+import dev.graphloom.internal.tally.Subject;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.plan.ValueType;
+import dev.graphloom.internal.codec.Values;
+
+/** Turns what steps took into properties: unfolds objects, converts, and checks what is stored. */
+final class PropertyValues {
+  private final Spelling resourceSpelling;
+  private final Map<Property, Spelling> spellings = new IdentityHashMap<>();
+
+  /** The vertex type or edge declaration whose properties are being made. */
+  record Owner(Subject subject, List<Property> declared, List<String> identity, ObjectRule objects, Span span) {}
+
+  PropertyValues(Spelling resourceSpelling) {
+    this.resourceSpelling = resourceSpelling;
+  }
+
+  /**
+   * The converted values, without nulls.
+   *
+   * @param taken by the position of the declared property; it is changed
+   * @param others what no property declares. One whose name is declared after all fills that
+   *     property if it is empty and not a key; otherwise the declared one wins.
+   */
+  Struct of(Owner owner, @Nullable Value[] taken, Struct others, Expansion out) {
+    Struct undeclared = unfold(owner, taken, others, out);
+    Struct.Builder properties = Struct.builder();
+    for (int i = 0; i < taken.length; i++) {
+      Value value = taken[i];
+      if (value != null) {
+        Property property = owner.declared().get(i);
+        Value converted = convert(owner.subject(), property, value);
+        if (!converted.isNull()) {
+          properties.put(property.name(), converted);
+        }
+      }
+    }
+    return properties.putAll(undeclared).build();
+  }
+
+  Value convert(Subject owner, Property property, Value value) {
+    List<String> nulls = property.spelling().nullValues();
+    if (!nulls.isEmpty() && value instanceof Value.Text text && nulls.contains(text.value())) {
+      return Value.NULL;
+    }
+    if (property.merge() == MergeRule.COUNT) {
+      return value.isBlank() ? Value.NULL : Value.of(1);
+    }
+    try {
+      Value converted = value;
+      if (property.type() == ValueType.LIST) {
+        converted = Conversions.toList(property.itemType(), value, spelling(property));
+      } else if (property.type() != ValueType.ANY) {
+        converted = Conversions.to(property.type(), value, spelling(property));
+      }
+      if (property.merge() == MergeRule.SUM && !Values.isNumber(converted) && !converted.isNull()) {
+        throw Rejection.of("conversion", Values.show(value) + " cannot be summed; declare a numeric `type`");
+      }
+      return converted;
+    } catch (Rejection e) {
+      throw e.about(describe(owner, property.name()));
+    }
+  }
+
+  /** The properties as a store will hold them. */
+  static Struct storable(Owner owner, Struct properties, Expansion out) {
+    Struct stored = properties;
+    for (int i = 0; i < properties.size(); i++) {
+      String name = properties.name(i);
+      try {
+        Value value =
+            Storable.of(
+                properties.value(i),
+                lost -> out.note("decimals that lost digits", owner.span(), () -> name + " " + lost.asText()));
+        if (!value.equals(properties.value(i))) {
+          stored = stored.toBuilder().put(name, value).build();
+        }
+      } catch (Rejection e) {
+        throw e.about(describe(owner.subject(), name));
+      }
+    }
+    return stored;
+  }
+
+  static Rejection missing(Subject owner, Property property) {
+    return Rejection.of("required", describe(owner, property.name()) + " is required, and has no value");
+  }
+
+  static boolean holdsObjects(Value value) {
+    return value instanceof Struct
+        || (value instanceof Value.Items list
+            && list.values().stream().anyMatch(item -> item instanceof Struct || item instanceof Value.Items));
+  }
+
+  static String describe(Subject owner, String property) {
+    return "`" + Printable.shorten(property, 80) + "` of " + owner;
+  }
+
+  private static Struct unfold(Owner owner, @Nullable Value[] taken, Struct others, Expansion out) {
+    boolean unfolds = owner.objects() == ObjectRule.FLATTEN || owner.objects() == ObjectRule.JSON;
+    if (!unfolds && others.isEmpty()) {
+      return others;
+    }
+    Unfolding unfolding = new Unfolding(owner, taken, Struct.builder(), out);
+    for (int i = 0; unfolds && i < taken.length; i++) {
+      Value value = taken[i];
+      if (value instanceof Struct object && owner.objects() == ObjectRule.FLATTEN) {
+        taken[i] = null;
+        unfolding.addAll(owner.declared().get(i).name() + "_", object);
+      } else if (value != null && holdsObjects(value)) {
+        taken[i] = Value.of(Json.toText(value));
+      }
+    }
+    unfolding.addAll("", others);
+    return unfolding.undeclared().build();
+  }
+
+  private record Unfolding(Owner owner, @Nullable Value[] taken, Struct.Builder undeclared, Expansion out) {
+    /** Plain fields go first and names in order, so a collision is settled the same in any record. */
+    void addAll(String prefix, Struct fields) {
+      List<String> names = new ArrayList<>(fields.names());
+      names.sort(
+          Comparator.comparing((String name) -> fields.get(name) instanceof Struct)
+              .thenComparing(Comparator.naturalOrder()));
+      names.forEach(name -> add(prefix + name, fields.get(name)));
+    }
+
+    private void add(String name, Value value) {
+      if (value instanceof Struct object && owner.objects() == ObjectRule.FLATTEN) {
+        addAll(name + "_", object);
+      } else if (!holdsObjects(value) || owner.objects() == ObjectRule.REJECT) {
+        place(name, value);
+      } else if (owner.objects() == ObjectRule.DEFAULT) {
+        out.note(
+            "objects left out of `other_fields`; set `objects` to keep them",
+            owner.span(),
+            () -> describe(owner.subject(), name));
+      } else {
+        place(name, Value.of(Json.toText(value)));
+      }
+    }
+
+    private void place(String name, Value value) {
+      if (value.isNull()) {
+        return;
+      }
+      int position = 0;
+      while (position < taken.length && !owner.declared().get(position).name().equals(name)) {
+        position++;
+      }
+      Value holder = position < taken.length ? taken[position] : undeclared.has(name) ? undeclared.get(name) : null;
+      if (holder == null && position == taken.length) {
+        undeclared.put(Storable.name(name), value);
+      } else if (holder == null && !owner.identity().contains(name)) {
+        taken[position] = value;
+      } else if (holder == null || !Values.same(holder, value)) {
+        out.note(
+            "fields left out because a property has their name",
+            owner.span(),
+            () -> describe(owner.subject(), name) + " " + Values.show(value));
+      }
+    }
+  }
+
+  private Spelling spelling(Property property) {
+    return spellings.computeIfAbsent(
+        property,
+        key -> {
+          Spelling own = property.spelling();
+          return new Spelling(
+              own.datePattern() != null ? own.datePattern() : resourceSpelling.datePattern(),
+              own.zone() != null ? own.zone() : resourceSpelling.zone(),
+              own.decimalMark() != null ? own.decimalMark() : resourceSpelling.decimalMark(),
+              own.nullValues());
+        });
+  }
+}
