@@ -3,6 +3,7 @@ package dev.graphloom.app.cli;
 import dev.graphloom.app.report.HtmlReport;
 import dev.graphloom.app.report.Summary;
 import dev.graphloom.internal.compile.ManifestCompiler;
+import dev.graphloom.internal.diagnostic.Nearest;
 import dev.graphloom.internal.diagnostic.Printable;
 import dev.graphloom.internal.diagnostic.UsageException;
 import dev.graphloom.internal.load.Documents;
@@ -87,7 +88,7 @@ final class LoadCommand implements Callable<Integer> {
     checkCombination();
     Path earlierFolder = resumed != null ? resumed : retried;
     RunInfo earlier = earlierFolder == null ? null : RunInfo.read(earlierFolder);
-    RunnerChoice runners = flags.runners(earlier == null ? null : earlier.options(), beamArguments);
+    RunnerChoice runners = runners(earlier);
     PrintWriter err = spec.commandLine().getErr();
     try (Load load = open(earlier)) {
       if (load.isFinished()) {
@@ -109,6 +110,22 @@ final class LoadCommand implements Callable<Integer> {
         && runFolder != null
         && !resumed.toAbsolutePath().normalize().equals(runFolder.toAbsolutePath().normalize())) {
       throw new UsageException("--resume goes on in the folder that it names; leave out --run-dir");
+    }
+  }
+
+  /** Whatever is not ours goes to Beam, which cannot know that it was a slip for one of ours. */
+  private RunnerChoice runners(@Nullable RunInfo earlier) {
+    try {
+      return flags.runners(earlier == null ? null : earlier.options(), beamArguments);
+    } catch (UsageException e) {
+      String message = String.valueOf(e.getMessage());
+      throw beamArguments.stream()
+          .map(argument -> argument.split("=", 2)[0])
+          .filter(name -> message.contains("`" + name + "`"))
+          .flatMap(name -> Nearest.to(name, spec.optionsMap().keySet()).stream())
+          .findFirst()
+          .map(meant -> new UsageException(message + "; did you mean " + meant + "?"))
+          .orElse(e);
     }
   }
 
@@ -167,6 +184,11 @@ final class LoadCommand implements Callable<Integer> {
         err.println("error: " + Printable.lines(notice.message()));
         notice.samples().forEach(sample -> err.println("  " + Printable.line(sample)));
       }
+    }
+    if (retried != null && ledger.recordsRejected() > 0 && !load.hasMends()) {
+      err.println(
+          "No record was mended: change `record` in "
+              + Printable.line(retried.resolve("rejects.jsonl").toString()));
     }
     if (load.failure().isPresent() && hasCounts) {
       err.println("To go on: " + Interruption.resumeCommand(load.folder()));

@@ -16,6 +16,7 @@ import dev.graphloom.internal.store.Delivery;
 import dev.graphloom.internal.tally.Metric;
 import dev.graphloom.internal.tally.Tally;
 import dev.graphloom.ledger.Ledger;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -70,6 +71,11 @@ public final class Load implements AutoCloseable {
   /** Whether a resume would save the work of preparing. */
   public boolean isPrepared() {
     return jobs != null && jobs.isDone(Prepare.JOB);
+  }
+
+  /** Whether any record is replaced by one that somebody mended. */
+  public boolean hasMends() {
+    return Files.exists(folder().resolve(Mends.FILE));
   }
 
   /** What cut {@link #run} short, if anything did. */

@@ -57,7 +57,7 @@ final class RunState implements AutoCloseable {
         state.save(info);
         mends.save(path);
       }
-      RESULTS.forEach(name -> RunFolder.remove(path.resolve(name)));
+      RunFolder.list(path).stream().filter(RunState::isResult).forEach(RunFolder::remove);
       return state;
     } catch (RuntimeException e) {
       state.close();
@@ -100,6 +100,11 @@ final class RunState implements AutoCloseable {
     lock.close();
   }
 
+  private static boolean isResult(Path file) {
+    String name = String.valueOf(file.getFileName());
+    return RESULTS.contains(name) || name.matches("refused-.*\\.jsonl");
+  }
+
   private static Path create(Path parent) {
     String name = FOLDER_NAME.format(Instant.now());
     try {
@@ -128,7 +133,7 @@ final class RunState implements AutoCloseable {
       String name = String.valueOf(file.getFileName());
       if (name.equals(WORK)
           || name.equals(Mends.FILE)
-          || RESULTS.contains(name)
+          || isResult(file)
           || RejectsFile.matches(name)) {
         throw new UsageException(
             path
