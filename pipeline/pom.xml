@@ -59,6 +59,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- The server needs it only at run time; the offline import calls it. -->
+    <dependency>
+      <groupId>org.neo4j</groupId>
+      <artifactId>neo4j-record-storage-engine</artifactId>
+      <version>${neo4j.version}</version>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
