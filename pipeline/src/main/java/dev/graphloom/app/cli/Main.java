@@ -32,6 +32,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       LoadCommand.class,
       ValidateCommand.class,
       TestCommand.class,
+      InitCommand.class,
       QueryCommand.class,
       ServeCommand.class,
       DiagramCommand.class,

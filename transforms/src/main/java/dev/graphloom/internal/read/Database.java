@@ -75,11 +75,11 @@ public record Database(
         : Optional.empty();
   }
 
-  boolean isPostgres() {
+  public boolean isPostgres() {
     return url.startsWith(POSTGRES);
   }
 
-  boolean isSqlite() {
+  public boolean isSqlite() {
     return url.startsWith(SQLITE);
   }
 

@@ -1,0 +1,209 @@
+package dev.graphloom.app.init;
+
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import dev.graphloom.internal.plan.Expression;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.stream.IntStream;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.Set;
+import java.util.stream.Stream;
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
+import static java.util.Objects.requireNonNull;
+
+/** Writes the resources of a draft, and collects the vertex and edge types that their steps make. */
+final class Pipelines {
+  private static final Pattern IDENTIFIER = Pattern.compile("(?!(true|false|null|in)$)[A-Za-z_]\\w*");
+
+  final Set<Kind> kinds = new LinkedHashSet<>();
+  final Map<Ends, Edge> edges = new LinkedHashMap<>();
+
+  private final Yaml yaml = new Yaml();
+  private final Map<Level, String> roles = new HashMap<>();
+
+  /** What identifies an edge type. */
+  record Ends(Kind source, String relation, Kind target) {}
+
+  /**
+   * An edge type.
+   *
+   * @param counted whether each occurrence is an edge, even between the same vertices
+   */
+  record Edge(String evidence, boolean counted, Map<String, List<Column>> properties) {}
+
+  /** One end of a connect step, as its keys. */
+  private record End(Kind kind, String how, Value value) {}
+
+  Pipelines(List<Source> sources) {
+    for (Level level : sources.stream().flatMap(source -> source.top().all()).toList()) {
+      Kind kind = level.kind;
+      if (kind != null) {
+        kinds.add(kind);
+        level.properties.forEach(kind::fill);
+      }
+      for (Reference reference : level.references) {
+        if (!Set.copyOf(reference.key()).equals(Set.copyOf(reference.target().identity))) {
+          reference.target().secondaryKeys.add(reference.key().stream().sorted().toList());
+        }
+      }
+    }
+    sources.forEach(source -> source.top().references.forEach(reference -> kinds.add(reference.target())));
+  }
+
+  void add(String name, Source source) {
+    // Where a record holds one type at several levels, a connect step must say which it means.
+    Set<String> taken = new HashSet<>();
+    for (Level level : source.top().all().toList()) {
+      if (level.kind != null && Stream.concat(level.ancestors(), level.all().skip(1)).anyMatch(other -> other.kind == level.kind)) {
+        roles.put(level, Names.unique(Names.relation(Names.singular(Names.words(level.name))).toLowerCase(Locale.ROOT), taken));
+      }
+    }
+    yaml.line(2, "- name: " + Yaml.scalar(name));
+    yaml.line(3, "infer_edges: false");
+    List<String> marks = source.top().all().flatMap(level -> level.references.stream()).flatMap(reference -> reference.columns().stream())
+        .flatMap(column -> column.typing().spelling().nullValues().stream()).distinct().toList();
+    if (!marks.isEmpty()) {
+      yaml.line(3, "null_values: " + Yaml.list(marks), "what its references hold where there is none");
+    }
+    yaml.line(3, "pipeline:");
+    steps(source.top(), 4);
+  }
+
+  String text() {
+    return yaml.toString();
+  }
+
+  private void steps(Level level, int depth) {
+    lets(level, depth);
+    Optional<End> owner = level.owner().map(this::made);
+    if (level.kind != null) {
+      vertex(level, depth);
+      if (owner.isPresent() && requireNonNull(level.parent).kind != null) {
+        String name = Names.type(level.name);
+        String relation = Names.relation(made(level).kind().name.endsWith(name) ? Names.words("Has" + name) : Names.words(level.name));
+        connect(depth, owner.get(), relation, made(level), level.edgeColumns, level.evidence + (level.edgeColumns.isEmpty() ? "" : "; its properties differ between the occurrences of one vertex"), !level.edgeColumns.isEmpty(), false);
+      }
+      level.references.forEach(reference -> connect(depth, made(level), reference.relation(), referred(reference), List.of(), reference.evidence(), false, false));
+    } else {
+      edge(level, owner, depth);
+    }
+    level.children.forEach(child -> descend(child, depth));
+  }
+
+  /** The edge that a level without a vertex is, if it is one. */
+  private void edge(Level level, Optional<End> owner, int depth) {
+    List<Reference> references = level.references;
+    String relation = Names.relation(Names.singular(Names.words(level.name)));
+    String evidence = Stream.concat(Stream.of(level.evidence), references.stream().map(reference -> reference.columns().get(0).field() + ": " + reference.evidence()))
+        .filter(part -> !part.isEmpty()).collect(Collectors.joining("; "));
+    if (owner.isPresent()) {
+      End target = references.isEmpty() ? made(level.children.get(0)) : referred(references.get(0));
+      connect(depth, owner.get(), level.rows() == 0 ? references.get(0).relation() : relation, target, level.edgeColumns, evidence, level.rows() > 0, false);
+    } else if (references.size() == 2) {
+      boolean creates = references.stream().anyMatch(Reference::creates) && references.stream().allMatch(reference -> reference.key().equals(reference.target().identity));
+      connect(depth, referred(references.get(0)), relation, referred(references.get(1)), level.edgeColumns, evidence, true, creates);
+    }
+  }
+
+  private void lets(Level level, int depth) {
+    List<Column> computed = level.columns.stream().filter(column -> column.path().isEmpty() ? level.way.anyKey() : !column.path().equals(List.of(column.field()))).toList();
+    if (!computed.isEmpty()) {
+      yaml.line(depth, "- let:", computed.stream().anyMatch(column -> column.path().size() > 1) ? "objects without a key are part of what holds them" : "");
+    }
+    for (Column column : computed) {
+      List<String> path = column.path();
+      String expression = path.isEmpty() ? "key"
+          : path.stream().allMatch(key -> IDENTIFIER.matcher(key).matches()) ? (Expression.RESERVED.contains(path.get(0)) ? "this." : "") + String.join(".", path)
+          : "'" + path.stream().map(key -> "[" + Yaml.quoted(key).replace("'", "''") + "]").collect(Collectors.joining("", "this", "")) + "'";
+      yaml.line(depth + 2, Yaml.scalar(column.field()) + ": " + expression);
+    }
+  }
+
+  private void vertex(Level level, int depth) {
+    Kind kind = requireNonNull(level.kind);
+    yaml.line(depth, "- vertex: " + Yaml.scalar(kind.name));
+    if (roles.containsKey(level)) {
+      yaml.line(depth + 1, "role: " + Yaml.scalar(roles.get(level)));
+    }
+    Struct.Builder from = Struct.builder();
+    level.properties.forEach((property, column) -> {
+      if (!property.equals(column.field())) {
+        from.put(property, Value.of(column.field()));
+      }
+    });
+    Struct mapped = from.build();
+    if (!mapped.isEmpty()) {
+      yaml.line(depth + 1, "from: " + Yaml.flow(mapped));
+    }
+    Stream<String> strangers = Stream.of(
+        level.edgeColumns.stream().map(Column::field),
+        level.children.stream().flatMap(child -> child.way.keys().stream().limit(1).filter(key -> level.column(key).isEmpty())),
+        level.columns.stream().filter(column -> column.path().size() > 1).map(column -> column.path().get(0))).flatMap(names -> names);
+    if (strangers.anyMatch(kind.properties::containsKey)) {
+      yaml.line(depth + 1, "keep_fields: " + Yaml.list(level.properties.keySet()));
+    }
+    if (level.overflows) {
+      yaml.line(depth + 1, "other_fields: true", "it has too many fields to list");
+    }
+  }
+
+  private void descend(Level child, int depth) {
+    List<String> hops = Stream.concat(child.way.keys().stream().map(key -> "- key: " + Yaml.scalar(key)), child.way.anyKey() ? Stream.of("- any_key: true") : Stream.empty()).toList();
+    int inner = depth;
+    for (int i = 0; i < hops.size(); i++, inner += 2) {
+      yaml.line(inner, hops.get(i));
+      if (i == hops.size() - 1 && child.rows() == 0) {
+        String separator = child.way.separator();
+        if (separator != null) {
+          yaml.line(inner + 1, "split_regex: " + Yaml.quoted(separator));
+        }
+        yaml.line(inner + 1, "as: " + Yaml.scalar(child.columns.get(0).field()));
+      }
+      yaml.line(inner + 1, "pipeline:");
+    }
+    steps(child, inner);
+  }
+
+  private End made(Level level) {
+    String role = roles.get(level);
+    return new End(requireNonNull(level.kind), "_role", role == null ? Value.NULL : Value.of(role));
+  }
+
+  private static End referred(Reference reference) {
+    List<String> fields = reference.columns().stream().map(Column::field).toList();
+    if (fields.size() == 1 && reference.key().equals(reference.target().identity)) {
+      return new End(reference.target(), "_key", Value.of(fields.get(0)));
+    }
+    Struct.Builder key = Struct.builder();
+    IntStream.range(0, fields.size()).forEach(i -> key.put(reference.key().get(i), Value.of(fields.get(i))));
+    return new End(reference.target(), "_key", key.build());
+  }
+
+  private void connect(int depth, End source, String relation, End target, List<Column> properties, String evidence, boolean counted, boolean creates) {
+    Edge edge = edges.computeIfAbsent(new Ends(source.kind(), relation, target.kind()), ends -> new Edge(evidence, counted, new LinkedHashMap<>()));
+    properties.forEach(column -> edge.properties().computeIfAbsent(column.field(), unused -> new ArrayList<>()).add(column));
+    Struct.Builder step = Struct.builder();
+    put(step, "from", source);
+    step.put("relation", Value.of(relation));
+    put(step, "to", target);
+    if (creates) {
+      step.put("if_missing", Value.of("create"));
+    }
+    yaml.line(depth, "- connect: " + Yaml.flow(step.build()));
+  }
+
+  private static void put(Struct.Builder step, String side, End end) {
+    step.put(side, Value.of(end.kind().name));
+    if (!end.value().isNull()) {
+      step.put(side + end.how(), end.value());
+    }
+  }
+}

@@ -1,0 +1,11 @@
+package dev.graphloom.app.init;
+
+import java.util.List;
+
+/**
+ * Columns that hold a key of a vertex type.
+ *
+ * @param key the target's properties that the columns match, in their order
+ * @param creates whether nothing else makes the target's vertices
+ */
+record Reference(List<Column> columns, Kind target, List<String> key, String relation, String evidence, boolean creates) {}

@@ -1,0 +1,150 @@
+package dev.graphloom.app.init;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import dev.graphloom.internal.plan.Expression;
+import java.util.stream.IntStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import dev.graphloom.internal.plan.ValueType;
+
+/** Finds the columns, lists and delimited texts that hold keys of other records. */
+final class References {
+  private static final List<String> SEPARATORS = List.of("[<>]", "[|]", ";", ",");
+
+  /** Longer texts are prose, not lists of keys. */
+  private static final int LONGEST_LIST = 2000;
+
+  private final List<Target> targets = new ArrayList<>();
+  private final Kinds kinds;
+
+  References(List<Source> sources, Kinds kinds) {
+    this.kinds = kinds;
+    for (Source source : sources) {
+      source.top().all().forEach(level -> addTargets(level, source.complete()));
+    }
+  }
+
+  private void addTargets(Level level, boolean complete) {
+    Kind kind = level.kind;
+    if (kind == null || !level.key.isSingle() || !kind.identity.equals(level.key.fields())) {
+      return;
+    }
+    for (Column column : level.columns) {
+      Keys.Hint hint = Keys.hint(level, column);
+      boolean alternate = level.parent == null && hint != Keys.Hint.NONE && column.typing().type() == ValueType.STRING && column.isFull() && column.mayIdentify() && column.isUnique();
+      if (alternate || level.key.columns().contains(column)) {
+        targets.add(new Target(level, kind, column, complete));
+      }
+    }
+  }
+
+  void findIn(Level level) {
+    for (Column column : List.copyOf(level.columns)) {
+      ValueType type = column.typing().type();
+      if (column.typing().list()) {
+        findInList(level, column);
+      } else if (type == ValueType.INT || type == ValueType.STRING || (type == ValueType.FLOAT && Names.isIdLike(column.field()))) {
+        findInColumn(level, column);
+      }
+    }
+  }
+
+  private void findInColumn(Level level, Column column) {
+    boolean isKey = level.key.isSingle() && level.key.columns().contains(column);
+    boolean bare = Names.subject(column.field()).isEmpty();
+    if ((isKey && level.parent != null) || (bare && level.parent == null)) {
+      return;
+    }
+    // The `id` of a keyless entry of `members` is a member's.
+    String name = bare ? level.name + "_id" : column.field();
+    Optional<Target.Fit> whole = best(level, name, column).filter(fit -> !isKey || extendsRecord(level, column, fit));
+    boolean mayBeList = !isKey && level.kind != null && column.typing().type() == ValueType.STRING && column.values().stream().allMatch(value -> value.asText().length() <= LONGEST_LIST);
+    for (String separator : mayBeList && whole.filter(fit -> fit.matched() == fit.distinct()).isEmpty() ? SEPARATORS : List.<String>of()) {
+      Pattern pattern = Pattern.compile(separator);
+      if (column.values().stream().anyMatch(value -> pattern.matcher(value.asText()).find())) {
+        Column pieces = column.pieces(alias(level, column), separator);
+        Optional<Target.Fit> fit = best(level, name, pieces).filter(cut -> whole.isEmpty() || (double) cut.matched() / cut.distinct() > (double) whole.get().matched() / whole.get().distinct());
+        if (fit.isPresent()) {
+          below(level, column, pieces, separator).references.add(reference(name, pieces, fit.get()));
+          return;
+        }
+      }
+    }
+    whole.ifPresent(fit -> level.references.add(reference(name, column, fit)));
+  }
+
+  /** Whether a record's own key is that of another source's record, which it adds to. */
+  private static boolean extendsRecord(Level level, Column key, Target.Fit fit) {
+    Level other = fit.target().level();
+    return Keys.hint(level, key) != Keys.Hint.OWN_ID && other.parent == null
+        && (Names.pointsAt(key.field(), fit.target().kind().name) || (fit.matched() == fit.distinct() && other.rows() > level.rows()));
+  }
+
+  private void findInList(Level level, Column column) {
+    if (level.kind == null) {
+      return;
+    }
+    Column items = column.pieces(alias(level, column), null);
+    String name = listName(column);
+    Optional<Target.Fit> fit = items.mayIdentify() ? best(level, name, items) : Optional.empty();
+    if (fit.isPresent()) {
+      below(level, column, items, null).references.add(reference(name, items, fit.get()));
+    } else if (items.typing().type() == ValueType.STRING && items.mayIdentify() && items.distinct().size() <= 0.8 * items.values().size()) {
+      Level values = below(level, column, items, null);
+      values.evidence = "the items of `" + column.field() + "` recur across records";
+      values.kind = kinds.keyedBy(name, "name", values.evidence, Keys.counts(items));
+      values.properties.put("name", items);
+      level.columns.remove(column);
+      level.edgeColumns.remove(column);
+      level.properties.values().remove(column);
+    }
+  }
+
+  /** In XML, the items of {@code tags} are each a {@code tag}. */
+  private static String listName(Column column) {
+    return column.path().stream().filter(key -> !Names.isContainer(key)).reduce((first, last) -> last).orElse(column.field());
+  }
+
+  private static String alias(Level level, Column column) {
+    String alias = String.join("_", Names.singular(Names.words(listName(column))));
+    return alias.matches("[a-z]\\w*") && !Expression.RESERVED.contains(alias) && level.column(alias).isEmpty() ? alias : "piece";
+  }
+
+  private static Level below(Level level, Column column, Column items, @Nullable String separator) {
+    Level child = new Level(listName(column), level, new Level.Way(column.path(), true, false, separator), List.of());
+    child.columns.add(items);
+    level.children.add(child);
+    return child;
+  }
+
+  private Optional<Target.Fit> best(Level level, String name, Column column) {
+    boolean isOwnName = column.isUnique() && Keys.hint(level, column) == Keys.Hint.LABEL;
+    return targets.stream()
+        // A nested copy of a field of its own row, or of the row around it, leads nowhere new.
+        .filter(target -> target.key() != column && !(target.level() == level && (isOwnName || mirrors(column, target.key()))))
+        .filter(target -> level.ancestors().noneMatch(above -> above == target.level() && repeatsOwner(level, column, target)))
+        .flatMap(target -> target.fit(level, name, column).stream())
+        .max(Comparator.comparingDouble(Target.Fit::score));
+  }
+
+  /** Whether the column mostly repeats the key of its own row. */
+  private static boolean mirrors(Column column, Column key) {
+    return column.cells().size() == key.cells().size()
+        && IntStream.range(0, key.cells().size()).filter(row -> key.cells().get(row).equals(column.cells().get(row))).count() * 2 > column.values().size();
+  }
+
+  private static boolean repeatsOwner(Level level, Column column, Target target) {
+    return level.parent == target.level() && column.cells().size() == level.rows()
+        && IntStream.range(0, level.rows()).allMatch(row -> target.key().cells().get(level.owners.get(row)).equals(column.cells().get(row)));
+  }
+
+  private static Reference reference(String name, Column column, Target.Fit fit) {
+    Target target = fit.target();
+    List<String> subject = Names.singular(Names.subject(name));
+    return new Reference(List.of(column), target.kind(), List.of(target.key().field()),
+        Names.relation(subject.isEmpty() ? Names.words(target.kind().name) : subject), fit.evidence(), false);
+  }
+}

@@ -1,0 +1,12 @@
+package dev.graphloom.app.init;
+
+import dev.graphloom.graph.Struct;
+
+/**
+ * One resource of the draft.
+ *
+ * @param connector the keys of its connector
+ * @param complete whether the sample holds all its records
+ * @param evidence what was looked at
+ */
+record Source(Level top, Struct connector, boolean complete, String evidence) {}
