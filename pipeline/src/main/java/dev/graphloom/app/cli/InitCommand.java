@@ -1,32 +1,33 @@
 package dev.graphloom.app.cli;
 
-import java.util.concurrent.Callable;
-import java.nio.charset.Charset;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
-import dev.graphloom.internal.compile.Compilation;
+import static java.util.Objects.requireNonNull;
+
 import dev.graphloom.app.init.Draft;
+import dev.graphloom.graph.Limits;
+import dev.graphloom.graph.LoadException;
+import dev.graphloom.internal.compile.Compilation;
+import dev.graphloom.internal.compile.ManifestCompiler;
+import dev.graphloom.internal.diagnostic.Printable;
+import dev.graphloom.internal.diagnostic.UsageException;
 import dev.graphloom.internal.plan.FileOptions;
-import java.nio.file.Files;
+import dev.graphloom.internal.run.RunFolder;
 import dev.graphloom.spi.Format;
 import java.io.IOException;
-import dev.graphloom.graph.Limits;
+import java.io.PrintWriter;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
-import dev.graphloom.graph.LoadException;
-import dev.graphloom.internal.compile.ManifestCompiler;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
-import java.io.PrintWriter;
-import dev.graphloom.internal.diagnostic.Printable;
-import dev.graphloom.internal.run.RunFolder;
 import picocli.CommandLine.Spec;
-import java.nio.file.StandardOpenOption;
-import dev.graphloom.internal.diagnostic.UsageException;
-import static java.util.Objects.requireNonNull;
 
 /** {@code graphloom init}. */
 @Command(
@@ -46,38 +47,66 @@ import static java.util.Objects.requireNonNull;
 final class InitCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
-  @Parameters(paramLabel = "FILE", arity = "1..*", description = "JSON, CSV, XML or Parquet files, folders of them, or one JDBC URL.")
+  @Parameters(
+      paramLabel = "FILE",
+      arity = "1..*",
+      description = "JSON, CSV, XML or Parquet files, folders of them, or one JDBC URL.")
   private List<String> inputs;
 
-  @Option(names = {"-o", "--output"}, paramLabel = "MANIFEST", description = "Write the draft here instead of to standard output.")
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "MANIFEST",
+      description = "Write the draft here instead of to standard output.")
   private @Nullable Path output;
 
   @Option(names = "--force", description = "Replace the manifest if it exists.")
   private boolean force;
 
-  @Option(names = "--sample", paramLabel = "N", defaultValue = "100000", description = "Look at the first N records of each source (default: ${DEFAULT-VALUE}).")
+  @Option(
+      names = "--sample",
+      paramLabel = "N",
+      defaultValue = "100000",
+      description = "Look at the first N records of each source (default: ${DEFAULT-VALUE}).")
   private int sample;
 
-  @Option(names = "--format", paramLabel = "FORMAT", description = "json, jsonl, csv, tsv, xml or parquet, where the names do not say.")
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "json, jsonl, csv, tsv, xml or parquet, where the names do not say.")
   private @Nullable String format;
 
-  @Option(names = "--encoding", paramLabel = "NAME", description = "The files' encoding, if it is not UTF-8.")
+  @Option(
+      names = "--encoding",
+      paramLabel = "NAME",
+      description = "The files' encoding, if it is not UTF-8.")
   private @Nullable Charset encoding;
 
   @Override
   public Integer call() {
     checkArguments();
-    Draft draft = draft(output == null ? Path.of("") : requireNonNull(output.toAbsolutePath().getParent()));
-    Compilation compiled = ManifestCompiler.compile("the draft", draft.text(), Map.of(), Limits.DEFAULT, ManifestCompiler.Purpose.LOAD);
+    Draft draft =
+        draft(output == null ? Path.of("") : requireNonNull(output.toAbsolutePath().getParent()));
+    Compilation compiled =
+        ManifestCompiler.compile(
+            "the draft", draft.text(), Map.of(), Limits.DEFAULT, ManifestCompiler.Purpose.LOAD);
     PrintWriter out = spec.commandLine().getOut();
     PrintWriter err = spec.commandLine().getErr();
-    draft.empty().forEach(source -> err.println("warning: nothing to load in " + Printable.line(source)));
+    draft
+        .empty()
+        .forEach(source -> err.println("warning: nothing to load in " + Printable.line(source)));
     if (output == null) {
       out.print(draft.text());
     } else {
       save(output, draft.text());
       String name = Printable.line(output.toString());
-      out.println("Drafted " + name + ": " + Printable.count(draft.vertexTypes(), "vertex type") + " and " + Printable.count(draft.edgeTypes(), "edge type") + ".");
+      out.println(
+          "Drafted "
+              + name
+              + ": "
+              + Printable.count(draft.vertexTypes(), "vertex type")
+              + " and "
+              + Printable.count(draft.edgeTypes(), "edge type")
+              + ".");
       out.println("Next: graphloom load " + name + " --dry-run");
     }
     if (!compiled.diagnostics().isEmpty()) {
@@ -90,34 +119,53 @@ final class InitCommand implements Callable<Integer> {
     if (sample < 1) {
       throw new UsageException("--sample must be at least 1");
     }
-    if (format != null && !FileOptions.BUILT_IN_FORMATS.contains(format) && Format.installed().stream().noneMatch(plugin -> plugin.name().equals(format))) {
-      throw new UsageException("--format must be one of " + String.join(", ", FileOptions.BUILT_IN_FORMATS));
+    if (format != null
+        && !FileOptions.BUILT_IN_FORMATS.contains(format)
+        && Format.installed().stream().noneMatch(plugin -> plugin.name().equals(format))) {
+      throw new UsageException(
+          "--format must be one of " + String.join(", ", FileOptions.BUILT_IN_FORMATS));
     }
     if (inputs.size() > 1 && inputs.stream().anyMatch(input -> input.startsWith("jdbc:"))) {
       throw new UsageException("give either files or one JDBC URL");
     }
     if (output != null && !force && Files.exists(output, LinkOption.NOFOLLOW_LINKS)) {
-      throw new UsageException(output + " exists; choose another --output, or replace it with --force");
+      throw new UsageException(
+          output + " exists; choose another --output, or replace it with --force");
     }
   }
 
   private Draft draft(Path folder) {
     String first = inputs.get(0);
-    if (first.startsWith("jdbc:") || (inputs.size() == 1 && format == null && first.matches("(?i).*\\.(db|sqlite3?)"))) {
-      return Draft.ofDatabase(first.startsWith("jdbc:") ? first : "jdbc:sqlite:" + first, folder, System.getenv());
+    if (first.startsWith("jdbc:")
+        || (inputs.size() == 1 && format == null && first.matches("(?i).*\\.(db|sqlite3?)"))) {
+      return Draft.ofDatabase(
+          first.startsWith("jdbc:") ? first : "jdbc:sqlite:" + first, folder, System.getenv());
     }
     try {
-      return Draft.ofFiles(inputs.stream().map(Path::of).toList(), folder, format, encoding == null ? null : encoding.name(), sample);
+      return Draft.ofFiles(
+          inputs.stream().map(Path::of).toList(),
+          folder,
+          format,
+          encoding == null ? null : encoding.name(),
+          sample);
     } catch (LoadException e) {
       // The readers' advice is for someone who has a manifest already.
-      throw new LoadException(String.valueOf(e.getMessage()).replace("set `encoding` on the connector", "set --encoding"), e);
+      throw new LoadException(
+          String.valueOf(e.getMessage())
+              .replace("set `encoding` on the connector", "set --encoding"),
+          e);
     }
   }
 
   private void save(Path file, String text) {
     try {
       Files.createDirectories(requireNonNull(file.toAbsolutePath().getParent()));
-      Files.writeString(file, text, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING, force ? StandardOpenOption.CREATE : StandardOpenOption.CREATE_NEW);
+      Files.writeString(
+          file,
+          text,
+          StandardOpenOption.WRITE,
+          StandardOpenOption.TRUNCATE_EXISTING,
+          force ? StandardOpenOption.CREATE : StandardOpenOption.CREATE_NEW);
     } catch (IOException e) {
       throw new LoadException("cannot write " + file + ": " + RunFolder.reason(e), e);
     }

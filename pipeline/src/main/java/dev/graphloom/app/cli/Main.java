@@ -1,6 +1,5 @@
 package dev.graphloom.app.cli;
 
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.graphloom.internal.diagnostic.Printable;

@@ -1,12 +1,12 @@
 package dev.graphloom.app.init;
 
-import java.util.stream.Collectors;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.Set;
-import java.util.stream.Stream;
 import dev.graphloom.graph.Value;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One field of a level, with its value in each sampled row. */
 final class Column {
@@ -42,8 +42,12 @@ final class Column {
   /** The type that suits all the columns that fill one property. */
   static Typing typing(List<Column> columns) {
     Column first = columns.get(0);
-    return columns.size() == 1 || first.cells.isEmpty() ? first.typing()
-        : Types.of(first.field, columns.stream().flatMap(column -> column.cells.stream()).toList(), columns.stream().anyMatch(column -> column.untyped));
+    return columns.size() == 1 || first.cells.isEmpty()
+        ? first.typing()
+        : Types.of(
+            first.field,
+            columns.stream().flatMap(column -> column.cells.stream()).toList(),
+            columns.stream().anyMatch(column -> column.untyped));
   }
 
   static Stream<Value> items(Value cell) {
@@ -57,7 +61,9 @@ final class Column {
   /** A value as keys are compared. Spreadsheets write 7.0 for 7 in a column with gaps. */
   static String text(Value value) {
     String text = value.asText();
-    return text.endsWith(".0") && text.matches("-?\\d+\\.0") ? text.substring(0, text.length() - 2) : text;
+    return text.endsWith(".0") && text.matches("-?\\d+\\.0")
+        ? text.substring(0, text.length() - 2)
+        : text;
   }
 
   List<String> path() {
@@ -83,7 +89,12 @@ final class Column {
   List<Value> values() {
     if (values == null) {
       List<String> marks = typing().spelling().nullValues();
-      values = cells.stream().flatMap(Column::items).filter(value -> !isEmpty(value) && (marks.isEmpty() || !marks.contains(value.asText()))).toList();
+      values =
+          cells.stream()
+              .flatMap(Column::items)
+              .filter(
+                  value -> !isEmpty(value) && (marks.isEmpty() || !marks.contains(value.asText())))
+              .toList();
     }
     return values;
   }
@@ -106,13 +117,21 @@ final class Column {
 
   /** Whether it holds short whole numbers or texts, as keys and references do. */
   boolean mayIdentify() {
-    return typing().suitsKey() && values().stream().allMatch(value -> value.asText().length() <= 300);
+    return typing().suitsKey()
+        && values().stream().allMatch(value -> value.asText().length() <= 300);
   }
 
   /** A column of the items of these lists, or of the pieces of these texts. */
   Column pieces(String name, @Nullable String separator) {
-    Stream<Value> pieces = separator == null ? values().stream()
-        : values().stream().map(Value::asText).flatMap(Pattern.compile(separator)::splitAsStream).map(String::strip).filter(piece -> !piece.isEmpty()).map(Value::of);
+    Stream<Value> pieces =
+        separator == null
+            ? values().stream()
+            : values().stream()
+                .map(Value::asText)
+                .flatMap(Pattern.compile(separator)::splitAsStream)
+                .map(String::strip)
+                .filter(piece -> !piece.isEmpty())
+                .map(Value::of);
     return new Column(List.of(), name, pieces.toList(), untyped || separator != null);
   }
 }

@@ -1,24 +1,25 @@
 package dev.graphloom.app.init;
 
-import java.util.stream.Collectors;
+import static java.util.Objects.requireNonNull;
+
+import dev.graphloom.graph.LoadException;
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
 import dev.graphloom.internal.plan.Connector;
+import dev.graphloom.internal.plan.Spelling;
+import dev.graphloom.internal.plan.ValueType;
+import dev.graphloom.internal.read.Database;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.graphloom.graph.LoadException;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.Set;
-import dev.graphloom.internal.plan.Spelling;
-import dev.graphloom.graph.Struct;
-import dev.graphloom.graph.Value;
-import dev.graphloom.internal.plan.ValueType;
-import static java.util.Objects.requireNonNull;
-import dev.graphloom.internal.read.Database;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A manifest drafted from data, with the evidence for each guess in a comment.
@@ -31,13 +32,25 @@ public record Draft(String text, int vertexTypes, int edgeTypes, List<String> em
    *
    * @param folder the one that the manifest's paths will be resolved against
    */
-  public static Draft ofFiles(List<Path> files, Path folder, @Nullable String format, @Nullable String encoding, int records) {
-    Map<Boolean, List<Source>> byEmptiness = new FileSources(folder, format, encoding, records).sample(files).stream()
-        .collect(Collectors.partitioningBy(source -> source.top().all().allMatch(level -> level.columns.isEmpty())));
+  public static Draft ofFiles(
+      List<Path> files,
+      Path folder,
+      @Nullable String format,
+      @Nullable String encoding,
+      int records) {
+    Map<Boolean, List<Source>> byEmptiness =
+        new FileSources(folder, format, encoding, records)
+            .sample(files).stream()
+                .collect(
+                    Collectors.partitioningBy(
+                        source -> source.top().all().allMatch(level -> level.columns.isEmpty())));
     List<Source> sources = requireNonNull(byEmptiness.get(false));
-    List<String> empty = requireNonNull(byEmptiness.get(true)).stream().map(Source::evidence).toList();
+    List<String> empty =
+        requireNonNull(byEmptiness.get(true)).stream().map(Source::evidence).toList();
     if (sources.isEmpty()) {
-      throw new LoadException("there are no records to draft from" + empty.stream().map(why -> ": " + why).findFirst().orElse(""));
+      throw new LoadException(
+          "there are no records to draft from"
+              + empty.stream().map(why -> ": " + why).findFirst().orElse(""));
     }
     Kinds kinds = new Kinds();
     kinds.assign(sources);
@@ -45,21 +58,37 @@ public record Draft(String text, int vertexTypes, int edgeTypes, List<String> em
     sources.stream().flatMap(source -> source.top().all()).toList().forEach(references::findIn);
     Links.find(sources, kinds);
     boolean complete = sources.stream().allMatch(Source::complete);
-    return write(sources, empty, complete ? "" : "Only the first records were sampled: later ones may break a key or a type, or have other fields. See --sample.");
+    return write(
+        sources,
+        empty,
+        complete
+            ? ""
+            : "Only the first records were sampled: later ones may break a key or a type, or have other fields. See --sample.");
   }
 
   /** Drafts from a database's keys. A user and password come from the URL or the environment. */
   public static Draft ofDatabase(String url, Path folder, Map<String, String> environment) {
-    Connector.Connection settings = new Connector.Connection(Connector.Connection.DEFAULT_LABEL, url, null);
+    Connector.Connection settings =
+        new Connector.Connection(Connector.Connection.DEFAULT_LABEL, url, null);
     Map<String, String> credentials = new HashMap<>(environment);
     credentials.remove(settings.variable("URL"));
-    String written = Database.sqliteFile(url).map(file -> "jdbc:sqlite:" + FileSources.place(folder, Path.of(file)))
-        .orElse(url.replaceAll("(?i)(?<=[?&;])\\w*(password|pwd)=[^&;]*[&;]?", "").replaceFirst("[?&;]$", "").replaceFirst("//[^/?]*@", "//"));
+    String written =
+        Database.sqliteFile(url)
+            .map(file -> "jdbc:sqlite:" + FileSources.place(folder, Path.of(file)))
+            .orElse(
+                url.replaceAll("(?i)(?<=[?&;])\\w*(password|pwd)=[^&;]*[&;]?", "")
+                    .replaceFirst("[?&;]$", "")
+                    .replaceFirst("//[^/?]*@", "//"));
     List<Source> sources = Tables.of(Database.of(settings, "", credentials), written);
     if (sources.isEmpty()) {
       throw new LoadException("the database has no tables to draft from");
     }
-    return write(sources, List.of(), url.startsWith("jdbc:sqlite:") ? "" : "A load takes its user and password from JDBC_USER and JDBC_PASSWORD; JDBC_URL replaces the `url`.");
+    return write(
+        sources,
+        List.of(),
+        url.startsWith("jdbc:sqlite:")
+            ? ""
+            : "A load takes its user and password from JDBC_USER and JDBC_PASSWORD; JDBC_URL replaces the `url`.");
   }
 
   private static Draft write(List<Source> sources, List<String> empty, String caution) {
@@ -71,13 +100,26 @@ public record Draft(String text, int vertexTypes, int edgeTypes, List<String> em
       String name = Names.unique(words.isEmpty() ? "records" : String.join("_", words), names);
       pipelines.add(name, source);
       bindings.comment(2, source.evidence());
-      bindings.line(2, "- " + Yaml.flow(Struct.builder().put("resource_name", Value.of(name)).putAll(source.connector()).build()));
+      bindings.line(
+          2,
+          "- "
+              + Yaml.flow(
+                  Struct.builder()
+                      .put("resource_name", Value.of(name))
+                      .putAll(source.connector())
+                      .build()));
     }
     Yaml schema = new Yaml();
-    schema.comment(0, "Drafted by `graphloom init`. It loads as it is; the comments give the evidence for each guess.");
+    schema.comment(
+        0,
+        "Drafted by `graphloom init`. It loads as it is; the comments give the evidence for each guess.");
     schema.comment(0, caution);
     schema.line(0, "schema:");
-    schema.line(1, "metadata: {name: " + Yaml.scalar(names.size() == 1 ? names.iterator().next() : "draft") + "}");
+    schema.line(
+        1,
+        "metadata: {name: "
+            + Yaml.scalar(names.size() == 1 ? names.iterator().next() : "draft")
+            + "}");
     schema.line(1, "graph:");
     schema.line(2, "vertex_config:");
     schema.line(3, "vertices:");
@@ -85,7 +127,15 @@ public record Draft(String text, int vertexTypes, int edgeTypes, List<String> em
     schema.line(2, "edge_config:");
     schema.line(3, pipelines.edges.isEmpty() ? "edges: []" : "edges:");
     pipelines.edges.forEach((ends, edge) -> edge(schema, ends, edge));
-    return new Draft(schema + "\ningestion_model:\n  resources:\n" + pipelines.text() + "\nbindings:\n  connectors:\n" + bindings, pipelines.kinds.size(), pipelines.edges.size(), empty);
+    return new Draft(
+        schema
+            + "\ningestion_model:\n  resources:\n"
+            + pipelines.text()
+            + "\nbindings:\n  connectors:\n"
+            + bindings,
+        pipelines.kinds.size(),
+        pipelines.edges.size(),
+        empty);
   }
 
   private static void vertex(Yaml yaml, Kind kind) {
@@ -94,22 +144,46 @@ public record Draft(String text, int vertexTypes, int edgeTypes, List<String> em
       yaml.line(5, "identity: " + Yaml.list(kind.identity), kind.identityEvidence);
     } else {
       // Unlike `blank`, this kind of generated id allows secondary keys.
-      yaml.line(5, kind.secondaryKeys.isEmpty() ? "blank: true" : "assigned: true", kind.identityEvidence);
+      yaml.line(
+          5,
+          kind.secondaryKeys.isEmpty() ? "blank: true" : "assigned: true",
+          kind.identityEvidence);
       if (kind.properties.keySet().stream().anyMatch("id"::equalsIgnoreCase)) {
-        yaml.line(5, "identity: [" + Names.unique("generated_id", new HashSet<>(kind.properties.keySet())) + "]");
+        yaml.line(
+            5,
+            "identity: ["
+                + Names.unique("generated_id", new HashSet<>(kind.properties.keySet()))
+                + "]");
       }
     }
     if (!kind.secondaryKeys.isEmpty()) {
-      yaml.line(5, "secondary_identities: " + kind.secondaryKeys.stream().map(Yaml::list).collect(Collectors.joining(", ", "[", "]")), "references find it by these");
+      yaml.line(
+          5,
+          "secondary_identities: "
+              + kind.secondaryKeys.stream()
+                  .map(Yaml::list)
+                  .collect(Collectors.joining(", ", "[", "]")),
+          "references find it by these");
     }
     properties(yaml, kind.properties);
   }
 
   private static void edge(Yaml yaml, Pipelines.Ends ends, Pipelines.Edge edge) {
     yaml.comment(4, edge.evidence());
-    Struct.Builder keys = Struct.builder().put("source", Value.of(ends.source().name)).put("relation", Value.of(ends.relation())).put("target", Value.of(ends.target().name));
+    Struct.Builder keys =
+        Struct.builder()
+            .put("source", Value.of(ends.source().name))
+            .put("relation", Value.of(ends.relation()))
+            .put("target", Value.of(ends.target().name));
     if (edge.properties().isEmpty()) {
-      yaml.line(4, "- " + Yaml.flow((edge.counted() ? keys : keys.put("identities", Yaml.items(List.of("source", "target")))).build()));
+      yaml.line(
+          4,
+          "- "
+              + Yaml.flow(
+                  (edge.counted()
+                          ? keys
+                          : keys.put("identities", Yaml.items(List.of("source", "target"))))
+                      .build()));
       return;
     }
     yaml.line(4, "- source: " + Yaml.scalar(ends.source().name));
@@ -127,20 +201,26 @@ public record Draft(String text, int vertexTypes, int edgeTypes, List<String> em
     if (!typings.isEmpty()) {
       yaml.line(5, "properties:");
     }
-    typings.forEach((name, typing) -> yaml.line(6, "- " + property(name, typing), typing.evidence()));
+    typings.forEach(
+        (name, typing) -> yaml.line(6, "- " + property(name, typing), typing.evidence()));
   }
 
   private static String property(String name, Typing typing) {
     if (typing.type() == ValueType.ANY) {
       return Yaml.scalar(name);
     }
-    Struct.Builder keys = Struct.builder().put("name", Value.of(name)).put("type", Value.of(typing.list() ? "LIST" : typing.type().name()));
+    Struct.Builder keys =
+        Struct.builder()
+            .put("name", Value.of(name))
+            .put("type", Value.of(typing.list() ? "LIST" : typing.type().name()));
     if (typing.list()) {
       keys.put("item_type", Value.of(typing.type().name()));
     }
     Spelling spelling = typing.spelling();
-    Optional.ofNullable(spelling.datePattern()).ifPresent(pattern -> keys.put("date_pattern", Value.of(pattern)));
-    Optional.ofNullable(spelling.decimalMark()).ifPresent(mark -> keys.put("decimal_mark", Value.of(mark)));
+    Optional.ofNullable(spelling.datePattern())
+        .ifPresent(pattern -> keys.put("date_pattern", Value.of(pattern)));
+    Optional.ofNullable(spelling.decimalMark())
+        .ifPresent(mark -> keys.put("decimal_mark", Value.of(mark)));
     if (!spelling.nullValues().isEmpty()) {
       keys.put("null_values", Yaml.items(spelling.nullValues()));
     }

@@ -1,29 +1,31 @@
 package dev.graphloom.app.init;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.io.File;
-import java.nio.file.Files;
-import dev.graphloom.internal.read.Formats;
-import java.io.IOException;
+import static java.util.Objects.requireNonNull;
+
 import dev.graphloom.graph.Limits;
-import java.util.List;
 import dev.graphloom.graph.LoadException;
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.diagnostic.Printable;
+import dev.graphloom.internal.diagnostic.UsageException;
+import dev.graphloom.internal.read.Formats;
+import dev.graphloom.internal.read.Outline;
+import dev.graphloom.internal.read.Sample;
+import dev.graphloom.internal.read.Specimen;
+import dev.graphloom.internal.run.RunFolder;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.graphloom.internal.diagnostic.Printable;
-import dev.graphloom.internal.run.RunFolder;
-import dev.graphloom.internal.read.Sample;
 import java.util.Set;
-import dev.graphloom.internal.read.Specimen;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.graphloom.graph.Struct;
-import dev.graphloom.internal.diagnostic.UsageException;
-import dev.graphloom.graph.Value;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Samples files. Those that differ only by a number in their names and have the same fields are
@@ -44,11 +46,22 @@ record FileSources(Path folder, @Nullable String format, @Nullable String encodi
 
   List<Source> sample(List<Path> arguments) {
     List<List<Part>> groups = new ArrayList<>();
-    List<Specimen> files = arguments.stream().flatMap(this::files).distinct().flatMap(file -> Specimen.of(file, format, encoding, Limits.DEFAULT).stream()).toList();
-    Map<String, Long> namesakes = files.stream().collect(Collectors.groupingBy(file -> stem(file.path()), Collectors.counting()));
+    List<Specimen> files =
+        arguments.stream()
+            .flatMap(this::files)
+            .distinct()
+            .flatMap(file -> Specimen.of(file, format, encoding, Limits.DEFAULT).stream())
+            .toList();
+    Map<String, Long> namesakes =
+        files.stream()
+            .collect(Collectors.groupingBy(file -> stem(file.path()), Collectors.counting()));
     for (Specimen file : files) {
       for (Part part : parts(file, namesakes.getOrDefault(stem(file.path()), 0L) > 1)) {
-        groups.stream().filter(group -> continues(group.get(0), part)).findFirst().ifPresentOrElse(group -> group.add(part), () -> groups.add(new ArrayList<>(List.of(part))));
+        groups.stream()
+            .filter(group -> continues(group.get(0), part))
+            .findFirst()
+            .ifPresentOrElse(
+                group -> group.add(part), () -> groups.add(new ArrayList<>(List.of(part))));
       }
     }
     List<Source> sources = new ArrayList<>();
@@ -67,43 +80,81 @@ record FileSources(Path folder, @Nullable String format, @Nullable String encodi
     }
     if (!Files.isDirectory(argument)) {
       if (format == null && !isData(argument)) {
-        throw new UsageException("the name of " + argument + " does not tell its format; state it with --format");
+        throw new UsageException(
+            "the name of " + argument + " does not tell its format; state it with --format");
       }
       return Stream.of(argument.normalize());
     }
     try (Stream<Path> below = Files.list(argument)) {
-      return below.filter(file -> Files.isRegularFile(file) && isData(file) && !String.valueOf(file.getFileName()).matches("(?i)[._].*|(readme|licen[cs]e).*")).map(Path::normalize).sorted().toList().stream();
+      return below
+          .filter(
+              file ->
+                  Files.isRegularFile(file)
+                      && isData(file)
+                      && !String.valueOf(file.getFileName())
+                          .matches("(?i)[._].*|(readme|licen[cs]e).*"))
+          .map(Path::normalize)
+          .sorted()
+          .toList()
+          .stream();
     } catch (IOException e) {
       throw new LoadException("cannot list " + argument + ": " + RunFolder.reason(e), e);
     }
   }
 
   private static boolean isData(Path file) {
-    return Formats.byExtension(file.toString()).isPresent() || file.toString().toLowerCase(Locale.ROOT).endsWith(".zip");
+    return Formats.byExtension(file.toString()).isPresent()
+        || file.toString().toLowerCase(Locale.ROOT).endsWith(".zip");
   }
 
   private static List<Part> parts(Specimen file, boolean oneOfMany) {
     Outline outline = file.outline();
     // A document with an id of its own is itself a record, and so is one whose lists are its parts.
-    boolean isRecord = outline.beside().stream().anyMatch(field -> !field.contains(".") && Names.lastWord(field).equals("id")) && (oneOfMany || outline.paths().stream().noneMatch(path -> Names.isContainer(path.get(path.size() - 1))));
-    List<List<String>> paths = outline.paths().isEmpty() || isRecord ? List.of(List.of()) : outline.paths();
-    return paths.stream().map(path -> new Part(file, path, path.isEmpty() ? List.of() : outline.beside(), oneOfMany ? fields(file, path) : Set.of())).toList();
+    boolean isRecord =
+        outline.beside().stream()
+                .anyMatch(field -> !field.contains(".") && Names.lastWord(field).equals("id"))
+            && (oneOfMany
+                || outline.paths().stream()
+                    .noneMatch(path -> Names.isContainer(path.get(path.size() - 1))));
+    List<List<String>> paths =
+        outline.paths().isEmpty() || isRecord ? List.of(List.of()) : outline.paths();
+    return paths.stream()
+        .map(
+            path ->
+                new Part(
+                    file,
+                    path,
+                    path.isEmpty() ? List.of() : outline.beside(),
+                    oneOfMany ? fields(file, path) : Set.of()))
+        .toList();
   }
 
   private static Set<String> fields(Specimen file, List<String> path) {
-    return file.sample(path, PEEKED_RECORDS, 1 << 20).records().stream().flatMap(record -> record.names().stream()).collect(Collectors.toSet());
+    return file.sample(path, PEEKED_RECORDS, 1 << 20).records().stream()
+        .flatMap(record -> record.names().stream())
+        .collect(Collectors.toSet());
   }
 
   private static boolean continues(Part first, Part next) {
     long shared = next.fields().stream().filter(first.fields()::contains).count();
-    return stem(first.file().path()).equals(stem(next.file().path())) && first.path().equals(next.path())
-        && first.file().format().equals(next.file().format()) && shared >= 0.75 * Math.min(first.fields().size(), next.fields().size());
+    return stem(first.file().path()).equals(stem(next.file().path()))
+        && first.path().equals(next.path())
+        && first.file().format().equals(next.file().format())
+        && shared >= 0.75 * Math.min(first.fields().size(), next.fields().size());
   }
 
   private Sample sample(List<Part> parts, long bytes) {
     Sample sample = new Sample(List.of(), 0, true, 0);
     for (int i = 0; i < parts.size() && sample.complete(); i++) {
-      sample = sample.then(parts.get(i).file().sample(parts.get(i).path(), records - sample.records().size(), bytes - sample.bytes()));
+      sample =
+          sample.then(
+              parts
+                  .get(i)
+                  .file()
+                  .sample(
+                      parts.get(i).path(),
+                      records - sample.records().size(),
+                      bytes - sample.bytes()));
     }
     return sample;
   }
@@ -121,12 +172,25 @@ record FileSources(Path folder, @Nullable String format, @Nullable String encodi
     }
     Optional.ofNullable(format).ifPresent(stated -> connector.put("format", Value.of(stated)));
     Optional.ofNullable(encoding).ifPresent(stated -> connector.put("encoding", Value.of(stated)));
-    String evidence = (sample.complete() ? "" : "the first ") + Printable.count(sample.records().size(), "record")
-        + (first.path().isEmpty() ? "" : " at `" + String.join("/", first.path()) + "`")
-        + " of " + Path.of(first.file().path()).getFileName() + (parts.size() > 1 ? " and " + Printable.count(parts.size() - 1, "similar file") : "")
-        + (sample.broken() > 0 ? "; " + Printable.count(sample.broken()) + " more cannot be read and will be rejected" : "")
-        + (first.beside().isEmpty() ? "" : "; not loaded from outside the records: " + Printable.shorten(String.join(", ", first.beside()), 100));
-    Level top = new Shapes(Set.of("csv", "tsv", "xml").contains(kind)).top(Names.isContainer(inner) ? stem(first.file().path()) : inner, sample.records());
+    String evidence =
+        (sample.complete() ? "" : "the first ")
+            + Printable.count(sample.records().size(), "record")
+            + (first.path().isEmpty() ? "" : " at `" + String.join("/", first.path()) + "`")
+            + " of "
+            + Path.of(first.file().path()).getFileName()
+            + (parts.size() > 1 ? " and " + Printable.count(parts.size() - 1, "similar file") : "")
+            + (sample.broken() > 0
+                ? "; "
+                    + Printable.count(sample.broken())
+                    + " more cannot be read and will be rejected"
+                : "")
+            + (first.beside().isEmpty()
+                ? ""
+                : "; not loaded from outside the records: "
+                    + Printable.shorten(String.join(", ", first.beside()), 100));
+    Level top =
+        new Shapes(Set.of("csv", "tsv", "xml").contains(kind))
+            .top(Names.isContainer(inner) ? stem(first.file().path()) : inner, sample.records());
     return new Source(top, connector.build(), sample.complete(), evidence);
   }
 
@@ -137,9 +201,15 @@ record FileSources(Path folder, @Nullable String format, @Nullable String encodi
   /** What a file is named after: {@code orders-2025-03.csv.gz} gives {@code orders}. */
   private static String stem(String path) {
     Path file = Path.of(path).toAbsolutePath();
-    List<String> words = Names.words(String.valueOf(file.getFileName()).replaceFirst("(?<=.)\\..*", "")).stream()
-        .map(word -> word.matches("[0-9a-f]*\\d[0-9a-f]*") ? "" : word.replaceFirst("\\d+$", "")).filter(word -> !word.isEmpty() && !word.equals("part")).toList();
-    return words.isEmpty() || words.equals(List.of("c")) ? String.valueOf(requireNonNull(file.getParent()).getFileName()) : String.join("_", words);
+    List<String> words =
+        Names.words(String.valueOf(file.getFileName()).replaceFirst("(?<=.)\\..*", "")).stream()
+            .map(
+                word -> word.matches("[0-9a-f]*\\d[0-9a-f]*") ? "" : word.replaceFirst("\\d+$", ""))
+            .filter(word -> !word.isEmpty() && !word.equals("part"))
+            .toList();
+    return words.isEmpty() || words.equals(List.of("c"))
+        ? String.valueOf(requireNonNull(file.getParent()).getFileName())
+        : String.join("_", words);
   }
 
   private String glob(String path) {
@@ -150,6 +220,8 @@ record FileSources(Path folder, @Nullable String format, @Nullable String encodi
   static String place(Path folder, Path file) {
     Path absolute = file.toAbsolutePath().normalize();
     Path relative = folder.toAbsolutePath().normalize().relativize(absolute);
-    return (relative.startsWith("../..") ? absolute : relative).toString().replace(File.separatorChar, '/');
+    return (relative.startsWith("../..") ? absolute : relative)
+        .toString()
+        .replace(File.separatorChar, '/');
   }
 }

@@ -8,7 +8,11 @@ import java.util.List;
  * @param varying the columns that differ between rows of one key
  */
 record Key(List<Column> columns, List<Column> varying, String evidence) {
-  static final Key NONE = new Key(List.of(), List.of(), "no field or pair of fields identifies it, so each occurrence is a vertex");
+  static final Key NONE =
+      new Key(
+          List.of(),
+          List.of(),
+          "no field or pair of fields identifies it, so each occurrence is a vertex");
 
   boolean isSingle() {
     return columns.size() == 1;

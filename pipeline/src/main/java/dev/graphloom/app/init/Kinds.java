@@ -1,18 +1,19 @@
 package dev.graphloom.app.init;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.diagnostic.Printable;
+import dev.graphloom.internal.plan.Spelling;
+import dev.graphloom.internal.plan.ValueType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.graphloom.internal.diagnostic.Printable;
 import java.util.Set;
-import dev.graphloom.internal.plan.Spelling;
-import dev.graphloom.graph.Value;
-import dev.graphloom.internal.plan.ValueType;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Gives each level a vertex type. Nested objects share one where they are the same things. */
 final class Kinds {
@@ -20,7 +21,8 @@ final class Kinds {
   private final List<Level> placed = new ArrayList<>();
 
   /** How the rows of two levels that have the same key compare. */
-  private record Overlap(int shared, double share, List<Column> agreeing, List<Column> disagreeing) {}
+  private record Overlap(
+      int shared, double share, List<Column> agreeing, List<Column> disagreeing) {}
 
   void assign(List<Source> sources) {
     for (Source source : sources) {
@@ -35,11 +37,17 @@ final class Kinds {
 
   /** A type that no level's own columns make, such as one for the items of lists. */
   Kind keyedBy(String name, String property, String evidence, String identityEvidence) {
-    return new Kind(Names.unique(Names.type(name), names), evidence, List.of(property), identityEvidence);
+    return new Kind(
+        Names.unique(Names.type(name), names), evidence, List.of(property), identityEvidence);
   }
 
   private void assignNested(Level level) {
-    level.evidence = Printable.count(level.rows(), "object") + " under " + (level.way.keys().isEmpty() ? "keys that are data" : "`" + String.join(".", level.way.keys()) + "`");
+    level.evidence =
+        Printable.count(level.rows(), "object")
+            + " under "
+            + (level.way.keys().isEmpty()
+                ? "keys that are data"
+                : "`" + String.join(".", level.way.keys()) + "`");
     for (Level other : placed) {
       String reason = sameThings(level, other);
       if (reason != null) {
@@ -47,13 +55,26 @@ final class Kinds {
         return;
       }
     }
-    boolean foreign = level.key.isSingle() && !level.key.columns().get(0).isUnique() && Keys.hint(level, level.key.columns().get(0)) == Keys.Hint.OTHER_ID;
+    boolean foreign =
+        level.key.isSingle()
+            && !level.key.columns().get(0).isUnique()
+            && Keys.hint(level, level.key.columns().get(0)) == Keys.Hint.OTHER_ID;
     String name = foreign ? String.join("_", Names.subject(level.key.fields().get(0))) : level.name;
-    create(level, names.contains(Names.type(name)) ? Names.type(requireNonNull(level.parent).name) + "_" + name : name, level.evidence);
+    create(
+        level,
+        names.contains(Names.type(name))
+            ? Names.type(requireNonNull(level.parent).name) + "_" + name
+            : name,
+        level.evidence);
   }
 
   private void create(Level level, String name, String evidence) {
-    level.kind = new Kind(Names.unique(Names.type(name), names), evidence, level.key.fields(), level.key.evidence());
+    level.kind =
+        new Kind(
+            Names.unique(Names.type(name), names),
+            evidence,
+            level.key.fields(),
+            level.key.evidence());
     for (Column column : level.columns) {
       if (level.key.varying().contains(column)) {
         level.edgeColumns.add(column);
@@ -74,7 +95,9 @@ final class Kinds {
     for (Column column : level.columns) {
       if (key.contains(column)) {
         level.properties.put(other.key.fields().get(key.indexOf(column)), column);
-      } else if (level.key.varying().contains(column) || disagreeing.contains(column) || other.key.fields().contains(column.field())
+      } else if (level.key.varying().contains(column)
+          || disagreeing.contains(column)
+          || other.key.fields().contains(column.field())
           || (points && !other.properties.containsKey(column.field()))) {
         level.edgeColumns.add(column);
       } else {
@@ -91,35 +114,62 @@ final class Kinds {
     boolean sameKey = level.key.fields().equals(other.key.fields());
     boolean sameName = Names.type(level.name).equals(kind.name);
     boolean alike = similarity(level, other) >= 0.75;
-    if (!kind.identity.equals(other.key.fields()) || level.key.columns().size() != other.key.columns().size()) {
+    if (!kind.identity.equals(other.key.fields())
+        || level.key.columns().size() != other.key.columns().size()) {
       return null;
     }
     if (!level.key.isSingle()) {
-      return sameKey && alike && (sameName || level.columns.size() > 1) ? "they have the fields of " + type : null;
+      return sameKey && alike && (sameName || level.columns.size() > 1)
+          ? "they have the fields of " + type
+          : null;
     }
     Column key = level.key.columns().get(0);
     Overlap overlap = overlap(level, other);
     boolean named = sameName || Names.pointsAt(key.field(), kind.name);
-    boolean words = key.typing().type() == ValueType.STRING && !Types.converts(ValueType.INT, key.values(), Spelling.USUAL);
-    if (overlap.shared() > 0 && ((words && overlap.share() >= 0.5) || !overlap.agreeing().isEmpty() || (named && overlap.disagreeing().isEmpty()))) {
-      return Printable.count(overlap.shared()) + " of their " + Printable.count(key.distinct().size(), "key") + " are those of a " + type;
+    boolean words =
+        key.typing().type() == ValueType.STRING
+            && !Types.converts(ValueType.INT, key.values(), Spelling.USUAL);
+    if (overlap.shared() > 0
+        && ((words && overlap.share() >= 0.5)
+            || !overlap.agreeing().isEmpty()
+            || (named && overlap.disagreeing().isEmpty()))) {
+      return Printable.count(overlap.shared())
+          + " of their "
+          + Printable.count(key.distinct().size(), "key")
+          + " are those of a "
+          + type;
     }
-    boolean recursive = level.ancestors().anyMatch(other::equals) && (level.columns.size() > 2 || level.name.equals(other.name) || level.children.stream().anyMatch(child -> child.name.equals(level.name)));
-    boolean siblings = words && level.parent == other.parent && level.way.keys().size() > 1 && level.way.keys().get(0).equals(other.way.keys().get(0));
-    return sameKey && overlap.disagreeing().stream().allMatch(level.key.varying()::contains) && (sameName || siblings || (alike && recursive)) ? "they have the fields of " + type : null;
+    boolean recursive =
+        level.ancestors().anyMatch(other::equals)
+            && (level.columns.size() > 2
+                || level.name.equals(other.name)
+                || level.children.stream().anyMatch(child -> child.name.equals(level.name)));
+    boolean siblings =
+        words
+            && level.parent == other.parent
+            && level.way.keys().size() > 1
+            && level.way.keys().get(0).equals(other.way.keys().get(0));
+    return sameKey
+            && overlap.disagreeing().stream().allMatch(level.key.varying()::contains)
+            && (sameName || siblings || (alike && recursive))
+        ? "they have the fields of " + type
+        : null;
   }
 
   private static Overlap overlap(Level level, Level other) {
     Map<List<String>, Integer> rows = new HashMap<>();
     IntStream.range(0, other.rows()).forEach(row -> rows.put(keyOf(other, row), row));
-    List<List<String>> keys = IntStream.range(0, level.rows()).mapToObj(row -> keyOf(level, row)).toList();
+    List<List<String>> keys =
+        IntStream.range(0, level.rows()).mapToObj(row -> keyOf(level, row)).toList();
     List<Column> agreeing = new ArrayList<>();
     List<Column> disagreeing = new ArrayList<>();
     for (Column column : level.columns) {
       Column twin = other.properties.get(column.field());
       int same = 0;
       int different = 0;
-      for (int row = 0; twin != null && !level.key.columns().contains(column) && row < level.rows(); row++) {
+      for (int row = 0;
+          twin != null && !level.key.columns().contains(column) && row < level.rows();
+          row++) {
         Integer match = rows.get(keys.get(row));
         Value cell = column.cells().get(row);
         Value theirs = match == null ? Value.NULL : twin.cells().get(match);
@@ -131,7 +181,9 @@ final class Kinds {
       }
       if (different > 0) {
         disagreeing.add(column);
-      } else if (same > 0 && column.typing().type() == ValueType.STRING && column.distinct().size() * 2 > new HashSet<>(keys).size()) {
+      } else if (same > 0
+          && column.typing().type() == ValueType.STRING
+          && column.distinct().size() * 2 > new HashSet<>(keys).size()) {
         agreeing.add(column);
       }
     }
@@ -141,12 +193,15 @@ final class Kinds {
   }
 
   private static List<String> keyOf(Level level, int row) {
-    return level.key.columns().stream().map(column -> Column.text(column.cells().get(row))).toList();
+    return level.key.columns().stream()
+        .map(column -> Column.text(column.cells().get(row)))
+        .toList();
   }
 
   /** The share of all their fields that both have. */
   private static double similarity(Level level, Level other) {
-    long both = level.columns.stream().filter(column -> other.column(column.field()).isPresent()).count();
+    long both =
+        level.columns.stream().filter(column -> other.column(column.field()).isPresent()).count();
     return (double) both / (double) (level.columns.size() + other.columns.size() - both);
   }
 }

@@ -4,10 +4,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The records of a source, or the values nested at one place in them, with what the draft makes of
@@ -82,7 +82,11 @@ final class Level {
 
   /** The columns that are part of no reference. */
   List<Column> plainColumns() {
-    return columns.stream().filter(column -> references.stream().noneMatch(reference -> reference.columns().contains(column))).toList();
+    return columns.stream()
+        .filter(
+            column ->
+                references.stream().noneMatch(reference -> reference.columns().contains(column)))
+        .toList();
   }
 
   /** Makes each row an edge, described by the columns that do not name its ends. */

@@ -6,7 +6,8 @@ import java.util.Set;
 
 /** Turns into edges the rows that only join two things. */
 final class Links {
-  private static final Set<String> LINK_WORDS = Set.of("link", "edge", "relation", "relationship", "mapping", "join", "xref");
+  private static final Set<String> LINK_WORDS =
+      Set.of("link", "edge", "relation", "relationship", "mapping", "join", "xref");
 
   private Links() {}
 
@@ -14,14 +15,26 @@ final class Links {
   static boolean isNamedAsLink(Level level) {
     String name = String.join("", Names.words(level.name));
     return LINK_WORDS.contains(Names.lastWord(Names.type(level.name)))
-        || level.references.stream().allMatch(reference -> name.contains(String.join("", Names.words(reference.target().name)).replaceFirst("y$", "")));
+        || level.references.stream()
+            .allMatch(
+                reference ->
+                    name.contains(
+                        String.join("", Names.words(reference.target().name))
+                            .replaceFirst("y$", "")));
   }
 
   static void find(List<Source> sources, Kinds kinds) {
     List<Level> levels = sources.stream().flatMap(source -> source.top().all()).toList();
     for (Level level : levels) {
       Kind kind = level.kind;
-      boolean needed = kind == null || levels.stream().anyMatch(other -> (other != level && other.kind == kind) || other.references.stream().anyMatch(reference -> reference.target() == kind));
+      boolean needed =
+          kind == null
+              || levels.stream()
+                  .anyMatch(
+                      other ->
+                          (other != level && other.kind == kind)
+                              || other.references.stream()
+                                  .anyMatch(reference -> reference.target() == kind));
       if (!needed && level.parent == null) {
         inRecords(level, kinds);
       } else if (!needed && level.key.columns().isEmpty()) {
@@ -31,35 +44,58 @@ final class Links {
   }
 
   private static void inRecords(Level level, Kinds kinds) {
-    if (!level.children.isEmpty() || level.references.stream().anyMatch(reference -> !reference.columns().get(0).isFull())) {
+    if (!level.children.isEmpty()
+        || level.references.stream().anyMatch(reference -> !reference.columns().get(0).isFull())) {
       return;
     }
-    boolean ownKey = level.key.isSingle() && level.plainColumns().containsAll(level.key.columns()) && !isEnd(level.key.columns().get(0));
+    boolean ownKey =
+        level.key.isSingle()
+            && level.plainColumns().containsAll(level.key.columns())
+            && !isEnd(level.key.columns().get(0));
     if (!ownKey) {
       implyEnds(level, kinds);
     }
-    if (level.references.size() == 2 && (!ownKey || level.columns.size() == 3 || isNamedAsLink(level))) {
-      level.becomeEdge(ownKey ? "each record joins two others, and nothing refers to it" : "each record joins two others, and has no key of its own");
+    if (level.references.size() == 2
+        && (!ownKey || level.columns.size() == 3 || isNamedAsLink(level))) {
+      level.becomeEdge(
+          ownKey
+              ? "each record joins two others, and nothing refers to it"
+              : "each record joins two others, and has no key of its own");
     }
   }
 
   /** In a list of edges, the things at an end may have no file of their own. */
   private static void implyEnds(Level level, Kinds kinds) {
-    List<Column> open = level.plainColumns().stream()
-        .filter(column -> column.isFull() && column.mayIdentify() && (isEnd(column) || (Keys.hint(level, column) == Keys.Hint.OTHER_ID && Names.lastWord(column.field()).equals("id") && !column.isUnique())))
-        .toList();
+    List<Column> open =
+        level.plainColumns().stream()
+            .filter(
+                column ->
+                    column.isFull()
+                        && column.mayIdentify()
+                        && (isEnd(column)
+                            || (Keys.hint(level, column) == Keys.Hint.OTHER_ID
+                                && Names.lastWord(column.field()).equals("id")
+                                && !column.isUnique())))
+            .toList();
     if (open.size() + level.references.size() != 2) {
       return;
     }
     Kind kind = null;
     for (Column column : open) {
       if (kind == null || !open.stream().allMatch(Links::isEnd)) {
-        kind = kinds.keyedBy(isEnd(column) ? "node" : String.join("_", Names.subject(column.field())), "id", "named in " + level.name + ", and listed in no file", Keys.counts(column));
+        kind =
+            kinds.keyedBy(
+                isEnd(column) ? "node" : String.join("_", Names.subject(column.field())),
+                "id",
+                "named in " + level.name + ", and listed in no file",
+                Keys.counts(column));
       }
       kind.fill("id", column);
-      level.references.add(new Reference(List.of(column), kind, List.of("id"), "", Keys.counts(column), true));
+      level.references.add(
+          new Reference(List.of(column), kind, List.of("id"), "", Keys.counts(column), true));
     }
-    level.references.sort(Comparator.comparing(reference -> level.columns.indexOf(reference.columns().get(0))));
+    level.references.sort(
+        Comparator.comparing(reference -> level.columns.indexOf(reference.columns().get(0))));
   }
 
   private static boolean isEnd(Column column) {
@@ -72,9 +108,26 @@ final class Links {
     if (level.owner().isEmpty()) {
       return;
     }
-    boolean refers = level.children.isEmpty() && level.references.size() == 1 && level.references.get(0).columns().get(0).isFull();
-    boolean holds = level.references.isEmpty() && level.children.size() == 1 && level.children.stream().allMatch(
-        child -> !child.way.several() && child.rows() == level.rows() && child.edgeColumns.isEmpty() && child.all().noneMatch(below -> level.ancestors().anyMatch(above -> above.kind == below.kind)));
+    boolean refers =
+        level.children.isEmpty()
+            && level.references.size() == 1
+            && level.references.get(0).columns().get(0).isFull();
+    boolean holds =
+        level.references.isEmpty()
+            && level.children.size() == 1
+            && level.children.stream()
+                .allMatch(
+                    child ->
+                        !child.way.several()
+                            && child.rows() == level.rows()
+                            && child.edgeColumns.isEmpty()
+                            && child
+                                .all()
+                                .noneMatch(
+                                    below ->
+                                        level
+                                            .ancestors()
+                                            .anyMatch(above -> above.kind == below.kind)));
     if (refers || holds) {
       level.becomeEdge(level.evidence + "; each has no key and names one thing, so it is an edge");
     }

@@ -1,25 +1,55 @@
 package dev.graphloom.app.init;
 
 import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Reads the words in the names of files and fields, and makes names of types and relations. */
 final class Names {
-  private static final Set<String> ID_WORDS = Set.of("id", "ids", "uuid", "guid", "uid", "pk", "fk", "key", "ref", "code", "no", "nr", "num", "number");
-  private static final Map<String, String> IRREGULAR = Map.of("people", "person", "children", "child", "men", "man", "women", "woman", "movies", "movie", "series", "series", "species", "species", "news", "news", "indices", "index", "cookies", "cookie");
-  private static final Set<String> CONTAINERS = Set.of("row", "record", "data", "item", "result", "value", "entry", "list", "element", "object", "hit", "doc");
+  private static final Set<String> ID_WORDS =
+      Set.of(
+          "id", "ids", "uuid", "guid", "uid", "pk", "fk", "key", "ref", "code", "no", "nr", "num",
+          "number");
+  private static final Map<String, String> IRREGULAR =
+      Map.of(
+          "people",
+          "person",
+          "children",
+          "child",
+          "men",
+          "man",
+          "women",
+          "woman",
+          "movies",
+          "movie",
+          "series",
+          "series",
+          "species",
+          "species",
+          "news",
+          "news",
+          "indices",
+          "index",
+          "cookies",
+          "cookie");
+  private static final Set<String> CONTAINERS =
+      Set.of(
+          "row", "record", "data", "item", "result", "value", "entry", "list", "element", "object",
+          "hit", "doc");
 
   private Names() {}
 
   /** In lower case: {@code OwnerUserID} and {@code owner_user_id} have the same three. */
   static List<String> words(String name) {
-    String spaced = name.replaceAll("(?<=[\\p{Ll}\\d])(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}\\p{Ll}{2})", " ");
-    return Arrays.stream(spaced.toLowerCase(Locale.ROOT).split("[^\\p{L}\\p{M}\\d]+", -1)).filter(word -> !word.isEmpty()).toList();
+    String spaced =
+        name.replaceAll("(?<=[\\p{Ll}\\d])(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}\\p{Ll}{2})", " ");
+    return Arrays.stream(spaced.toLowerCase(Locale.ROOT).split("[^\\p{L}\\p{M}\\d]+", -1))
+        .filter(word -> !word.isEmpty())
+        .toList();
   }
 
   static String lastWord(String name) {
@@ -38,7 +68,9 @@ final class Names {
     if (ID_WORDS.contains(lastWord(name))) {
       return words.subList(0, words.size() - 1);
     }
-    return words.size() > 1 && Set.of("id", "fk").contains(words.get(0)) ? words.subList(1, words.size()) : words;
+    return words.size() > 1 && Set.of("id", "fk").contains(words.get(0))
+        ? words.subList(1, words.size())
+        : words;
   }
 
   /** Whether the field is named after the type, as {@code OwnerUserId} and {@code userid} are. */
@@ -46,7 +78,9 @@ final class Names {
     String wanted = String.join("", singular(words(type)));
     List<String> subject = singular(subject(field));
     return String.join("", words(field)).equals(wanted + "id")
-        || IntStream.range(0, subject.size()).anyMatch(from -> String.join("", subject.subList(from, subject.size())).equals(wanted));
+        || IntStream.range(0, subject.size())
+            .anyMatch(
+                from -> String.join("", subject.subList(from, subject.size())).equals(wanted));
   }
 
   /** Whether the name says only that it holds records, as {@code row} and {@code data} do. */
@@ -56,7 +90,8 @@ final class Names {
 
   /** {@code line_items} gives {@code LineItem}. */
   static String type(String name) {
-    String type = singular(words(name)).stream().map(Names::capitalized).collect(Collectors.joining());
+    String type =
+        singular(words(name)).stream().map(Names::capitalized).collect(Collectors.joining());
     return type.isEmpty() ? "Record" : type;
   }
 
@@ -75,7 +110,9 @@ final class Names {
   }
 
   static List<String> singular(List<String> words) {
-    return IntStream.range(0, words.size()).mapToObj(i -> i == words.size() - 1 ? singular(words.get(i)) : words.get(i)).toList();
+    return IntStream.range(0, words.size())
+        .mapToObj(i -> i == words.size() - 1 ? singular(words.get(i)) : words.get(i))
+        .toList();
   }
 
   private static String singular(String word) {
@@ -88,7 +125,9 @@ final class Names {
     if (word.matches(".*(ss|sh|[^a]ch|[oe]ach|x|status|bus|alias)es")) {
       return word.substring(0, word.length() - 2);
     }
-    return word.matches(".{2,}s") && !word.matches(".*(ss|us|is|alias)") ? word.substring(0, word.length() - 1) : word;
+    return word.matches(".{2,}s") && !word.matches(".*(ss|us|is|alias)")
+        ? word.substring(0, word.length() - 1)
+        : word;
   }
 
   private static String capitalized(String word) {

@@ -1,27 +1,31 @@
 package dev.graphloom.app.init;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
+import static java.util.Objects.requireNonNull;
+
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
 import dev.graphloom.internal.plan.Expression;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.graphloom.graph.Struct;
-import dev.graphloom.graph.Value;
-import static java.util.Objects.requireNonNull;
 
-/** Writes the resources of a draft, and collects the vertex and edge types that their steps make. */
+/**
+ * Writes the resources of a draft, and collects the vertex and edge types that their steps make.
+ */
 final class Pipelines {
-  private static final Pattern IDENTIFIER = Pattern.compile("(?!(true|false|null|in)$)[A-Za-z_]\\w*");
+  private static final Pattern IDENTIFIER =
+      Pattern.compile("(?!(true|false|null|in)$)[A-Za-z_]\\w*");
 
   final Set<Kind> kinds = new LinkedHashSet<>();
   final Map<Ends, Edge> edges = new LinkedHashMap<>();
@@ -55,23 +59,38 @@ final class Pipelines {
         }
       }
     }
-    sources.forEach(source -> source.top().references.forEach(reference -> kinds.add(reference.target())));
+    sources.forEach(
+        source -> source.top().references.forEach(reference -> kinds.add(reference.target())));
   }
 
   void add(String name, Source source) {
     // Where a record holds one type at several levels, a connect step must say which it means.
     Set<String> taken = new HashSet<>();
     for (Level level : source.top().all().toList()) {
-      if (level.kind != null && Stream.concat(level.ancestors(), level.all().skip(1)).anyMatch(other -> other.kind == level.kind)) {
-        roles.put(level, Names.unique(Names.relation(Names.singular(Names.words(level.name))).toLowerCase(Locale.ROOT), taken));
+      if (level.kind != null
+          && Stream.concat(level.ancestors(), level.all().skip(1))
+              .anyMatch(other -> other.kind == level.kind)) {
+        roles.put(
+            level,
+            Names.unique(
+                Names.relation(Names.singular(Names.words(level.name))).toLowerCase(Locale.ROOT),
+                taken));
       }
     }
     yaml.line(2, "- name: " + Yaml.scalar(name));
     yaml.line(3, "infer_edges: false");
-    List<String> marks = source.top().all().flatMap(level -> level.references.stream()).flatMap(reference -> reference.columns().stream())
-        .flatMap(column -> column.typing().spelling().nullValues().stream()).distinct().toList();
+    List<String> marks =
+        source
+            .top()
+            .all()
+            .flatMap(level -> level.references.stream())
+            .flatMap(reference -> reference.columns().stream())
+            .flatMap(column -> column.typing().spelling().nullValues().stream())
+            .distinct()
+            .toList();
     if (!marks.isEmpty()) {
-      yaml.line(3, "null_values: " + Yaml.list(marks), "what its references hold where there is none");
+      yaml.line(
+          3, "null_values: " + Yaml.list(marks), "what its references hold where there is none");
     }
     yaml.line(3, "pipeline:");
     steps(source.top(), 4);
@@ -88,10 +107,35 @@ final class Pipelines {
       vertex(level, depth);
       if (owner.isPresent() && requireNonNull(level.parent).kind != null) {
         String name = Names.type(level.name);
-        String relation = Names.relation(made(level).kind().name.endsWith(name) ? Names.words("Has" + name) : Names.words(level.name));
-        connect(depth, owner.get(), relation, made(level), level.edgeColumns, level.evidence + (level.edgeColumns.isEmpty() ? "" : "; its properties differ between the occurrences of one vertex"), !level.edgeColumns.isEmpty(), false);
+        String relation =
+            Names.relation(
+                made(level).kind().name.endsWith(name)
+                    ? Names.words("Has" + name)
+                    : Names.words(level.name));
+        connect(
+            depth,
+            owner.get(),
+            relation,
+            made(level),
+            level.edgeColumns,
+            level.evidence
+                + (level.edgeColumns.isEmpty()
+                    ? ""
+                    : "; its properties differ between the occurrences of one vertex"),
+            !level.edgeColumns.isEmpty(),
+            false);
       }
-      level.references.forEach(reference -> connect(depth, made(level), reference.relation(), referred(reference), List.of(), reference.evidence(), false, false));
+      level.references.forEach(
+          reference ->
+              connect(
+                  depth,
+                  made(level),
+                  reference.relation(),
+                  referred(reference),
+                  List.of(),
+                  reference.evidence(),
+                  false,
+                  false));
     } else {
       edge(level, owner, depth);
     }
@@ -102,27 +146,73 @@ final class Pipelines {
   private void edge(Level level, Optional<End> owner, int depth) {
     List<Reference> references = level.references;
     String relation = Names.relation(Names.singular(Names.words(level.name)));
-    String evidence = Stream.concat(Stream.of(level.evidence), references.stream().map(reference -> reference.columns().get(0).field() + ": " + reference.evidence()))
-        .filter(part -> !part.isEmpty()).collect(Collectors.joining("; "));
+    String evidence =
+        Stream.concat(
+                Stream.of(level.evidence),
+                references.stream()
+                    .map(
+                        reference ->
+                            reference.columns().get(0).field() + ": " + reference.evidence()))
+            .filter(part -> !part.isEmpty())
+            .collect(Collectors.joining("; "));
     if (owner.isPresent()) {
       End target = references.isEmpty() ? made(level.children.get(0)) : referred(references.get(0));
-      connect(depth, owner.get(), level.rows() == 0 ? references.get(0).relation() : relation, target, level.edgeColumns, evidence, level.rows() > 0, false);
+      connect(
+          depth,
+          owner.get(),
+          level.rows() == 0 ? references.get(0).relation() : relation,
+          target,
+          level.edgeColumns,
+          evidence,
+          level.rows() > 0,
+          false);
     } else if (references.size() == 2) {
-      boolean creates = references.stream().anyMatch(Reference::creates) && references.stream().allMatch(reference -> reference.key().equals(reference.target().identity));
-      connect(depth, referred(references.get(0)), relation, referred(references.get(1)), level.edgeColumns, evidence, true, creates);
+      boolean creates =
+          references.stream().anyMatch(Reference::creates)
+              && references.stream()
+                  .allMatch(reference -> reference.key().equals(reference.target().identity));
+      connect(
+          depth,
+          referred(references.get(0)),
+          relation,
+          referred(references.get(1)),
+          level.edgeColumns,
+          evidence,
+          true,
+          creates);
     }
   }
 
   private void lets(Level level, int depth) {
-    List<Column> computed = level.columns.stream().filter(column -> column.path().isEmpty() ? level.way.anyKey() : !column.path().equals(List.of(column.field()))).toList();
+    List<Column> computed =
+        level.columns.stream()
+            .filter(
+                column ->
+                    column.path().isEmpty()
+                        ? level.way.anyKey()
+                        : !column.path().equals(List.of(column.field())))
+            .toList();
     if (!computed.isEmpty()) {
-      yaml.line(depth, "- let:", computed.stream().anyMatch(column -> column.path().size() > 1) ? "objects without a key are part of what holds them" : "");
+      yaml.line(
+          depth,
+          "- let:",
+          computed.stream().anyMatch(column -> column.path().size() > 1)
+              ? "objects without a key are part of what holds them"
+              : "");
     }
     for (Column column : computed) {
       List<String> path = column.path();
-      String expression = path.isEmpty() ? "key"
-          : path.stream().allMatch(key -> IDENTIFIER.matcher(key).matches()) ? (Expression.RESERVED.contains(path.get(0)) ? "this." : "") + String.join(".", path)
-          : "'" + path.stream().map(key -> "[" + Yaml.quoted(key).replace("'", "''") + "]").collect(Collectors.joining("", "this", "")) + "'";
+      String expression =
+          path.isEmpty()
+              ? "key"
+              : path.stream().allMatch(key -> IDENTIFIER.matcher(key).matches())
+                  ? (Expression.RESERVED.contains(path.get(0)) ? "this." : "")
+                      + String.join(".", path)
+                  : "'"
+                      + path.stream()
+                          .map(key -> "[" + Yaml.quoted(key).replace("'", "''") + "]")
+                          .collect(Collectors.joining("", "this", ""))
+                      + "'";
       yaml.line(depth + 2, Yaml.scalar(column.field()) + ": " + expression);
     }
   }
@@ -134,19 +224,29 @@ final class Pipelines {
       yaml.line(depth + 1, "role: " + Yaml.scalar(roles.get(level)));
     }
     Struct.Builder from = Struct.builder();
-    level.properties.forEach((property, column) -> {
-      if (!property.equals(column.field())) {
-        from.put(property, Value.of(column.field()));
-      }
-    });
+    level.properties.forEach(
+        (property, column) -> {
+          if (!property.equals(column.field())) {
+            from.put(property, Value.of(column.field()));
+          }
+        });
     Struct mapped = from.build();
     if (!mapped.isEmpty()) {
       yaml.line(depth + 1, "from: " + Yaml.flow(mapped));
     }
-    Stream<String> strangers = Stream.of(
-        level.edgeColumns.stream().map(Column::field),
-        level.children.stream().flatMap(child -> child.way.keys().stream().limit(1).filter(key -> level.column(key).isEmpty())),
-        level.columns.stream().filter(column -> column.path().size() > 1).map(column -> column.path().get(0))).flatMap(names -> names);
+    Stream<String> strangers =
+        Stream.of(
+                level.edgeColumns.stream().map(Column::field),
+                level.children.stream()
+                    .flatMap(
+                        child ->
+                            child.way.keys().stream()
+                                .limit(1)
+                                .filter(key -> level.column(key).isEmpty())),
+                level.columns.stream()
+                    .filter(column -> column.path().size() > 1)
+                    .map(column -> column.path().get(0)))
+            .flatMap(names -> names);
     if (strangers.anyMatch(kind.properties::containsKey)) {
       yaml.line(depth + 1, "keep_fields: " + Yaml.list(level.properties.keySet()));
     }
@@ -156,7 +256,11 @@ final class Pipelines {
   }
 
   private void descend(Level child, int depth) {
-    List<String> hops = Stream.concat(child.way.keys().stream().map(key -> "- key: " + Yaml.scalar(key)), child.way.anyKey() ? Stream.of("- any_key: true") : Stream.empty()).toList();
+    List<String> hops =
+        Stream.concat(
+                child.way.keys().stream().map(key -> "- key: " + Yaml.scalar(key)),
+                child.way.anyKey() ? Stream.of("- any_key: true") : Stream.empty())
+            .toList();
     int inner = depth;
     for (int i = 0; i < hops.size(); i++, inner += 2) {
       yaml.line(inner, hops.get(i));
@@ -183,13 +287,29 @@ final class Pipelines {
       return new End(reference.target(), "_key", Value.of(fields.get(0)));
     }
     Struct.Builder key = Struct.builder();
-    IntStream.range(0, fields.size()).forEach(i -> key.put(reference.key().get(i), Value.of(fields.get(i))));
+    IntStream.range(0, fields.size())
+        .forEach(i -> key.put(reference.key().get(i), Value.of(fields.get(i))));
     return new End(reference.target(), "_key", key.build());
   }
 
-  private void connect(int depth, End source, String relation, End target, List<Column> properties, String evidence, boolean counted, boolean creates) {
-    Edge edge = edges.computeIfAbsent(new Ends(source.kind(), relation, target.kind()), ends -> new Edge(evidence, counted, new LinkedHashMap<>()));
-    properties.forEach(column -> edge.properties().computeIfAbsent(column.field(), unused -> new ArrayList<>()).add(column));
+  private void connect(
+      int depth,
+      End source,
+      String relation,
+      End target,
+      List<Column> properties,
+      String evidence,
+      boolean counted,
+      boolean creates) {
+    Edge edge =
+        edges.computeIfAbsent(
+            new Ends(source.kind(), relation, target.kind()),
+            ends -> new Edge(evidence, counted, new LinkedHashMap<>()));
+    properties.forEach(
+        column ->
+            edge.properties()
+                .computeIfAbsent(column.field(), unused -> new ArrayList<>())
+                .add(column));
     Struct.Builder step = Struct.builder();
     put(step, "from", source);
     step.put("relation", Value.of(relation));

@@ -8,4 +8,10 @@ import java.util.List;
  * @param key the target's properties that the columns match, in their order
  * @param creates whether nothing else makes the target's vertices
  */
-record Reference(List<Column> columns, Kind target, List<String> key, String relation, String evidence, boolean creates) {}
+record Reference(
+    List<Column> columns,
+    Kind target,
+    List<String> key,
+    String relation,
+    String evidence,
+    boolean creates) {}

@@ -1,14 +1,14 @@
 package dev.graphloom.app.init;
 
+import dev.graphloom.internal.plan.Expression;
+import dev.graphloom.internal.plan.ValueType;
 import java.util.ArrayList;
 import java.util.Comparator;
-import dev.graphloom.internal.plan.Expression;
-import java.util.stream.IntStream;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import dev.graphloom.internal.plan.ValueType;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the columns, lists and delimited texts that hold keys of other records. */
 final class References {
@@ -34,7 +34,13 @@ final class References {
     }
     for (Column column : level.columns) {
       Keys.Hint hint = Keys.hint(level, column);
-      boolean alternate = level.parent == null && hint != Keys.Hint.NONE && column.typing().type() == ValueType.STRING && column.isFull() && column.mayIdentify() && column.isUnique();
+      boolean alternate =
+          level.parent == null
+              && hint != Keys.Hint.NONE
+              && column.typing().type() == ValueType.STRING
+              && column.isFull()
+              && column.mayIdentify()
+              && column.isUnique();
       if (alternate || level.key.columns().contains(column)) {
         targets.add(new Target(level, kind, column, complete));
       }
@@ -46,7 +52,9 @@ final class References {
       ValueType type = column.typing().type();
       if (column.typing().list()) {
         findInList(level, column);
-      } else if (type == ValueType.INT || type == ValueType.STRING || (type == ValueType.FLOAT && Names.isIdLike(column.field()))) {
+      } else if (type == ValueType.INT
+          || type == ValueType.STRING
+          || (type == ValueType.FLOAT && Names.isIdLike(column.field()))) {
         findInColumn(level, column);
       }
     }
@@ -60,15 +68,31 @@ final class References {
     }
     // The `id` of a keyless entry of `members` is a member's.
     String name = bare ? level.name + "_id" : column.field();
-    Optional<Target.Fit> whole = best(level, name, column).filter(fit -> !isKey || extendsRecord(level, column, fit));
-    boolean mayBeList = !isKey && level.kind != null && column.typing().type() == ValueType.STRING && column.values().stream().allMatch(value -> value.asText().length() <= LONGEST_LIST);
-    for (String separator : mayBeList && whole.filter(fit -> fit.matched() == fit.distinct()).isEmpty() ? SEPARATORS : List.<String>of()) {
+    Optional<Target.Fit> whole =
+        best(level, name, column).filter(fit -> !isKey || extendsRecord(level, column, fit));
+    boolean mayBeList =
+        !isKey
+            && level.kind != null
+            && column.typing().type() == ValueType.STRING
+            && column.values().stream().allMatch(value -> value.asText().length() <= LONGEST_LIST);
+    for (String separator :
+        mayBeList && whole.filter(fit -> fit.matched() == fit.distinct()).isEmpty()
+            ? SEPARATORS
+            : List.<String>of()) {
       Pattern pattern = Pattern.compile(separator);
       if (column.values().stream().anyMatch(value -> pattern.matcher(value.asText()).find())) {
         Column pieces = column.pieces(alias(level, column), separator);
-        Optional<Target.Fit> fit = best(level, name, pieces).filter(cut -> whole.isEmpty() || (double) cut.matched() / cut.distinct() > (double) whole.get().matched() / whole.get().distinct());
+        Optional<Target.Fit> fit =
+            best(level, name, pieces)
+                .filter(
+                    cut ->
+                        whole.isEmpty()
+                            || (double) cut.matched() / cut.distinct()
+                                > (double) whole.get().matched() / whole.get().distinct());
         if (fit.isPresent()) {
-          below(level, column, pieces, separator).references.add(reference(name, pieces, fit.get()));
+          below(level, column, pieces, separator)
+              .references
+              .add(reference(name, pieces, fit.get()));
           return;
         }
       }
@@ -79,8 +103,10 @@ final class References {
   /** Whether a record's own key is that of another source's record, which it adds to. */
   private static boolean extendsRecord(Level level, Column key, Target.Fit fit) {
     Level other = fit.target().level();
-    return Keys.hint(level, key) != Keys.Hint.OWN_ID && other.parent == null
-        && (Names.pointsAt(key.field(), fit.target().kind().name) || (fit.matched() == fit.distinct() && other.rows() > level.rows()));
+    return Keys.hint(level, key) != Keys.Hint.OWN_ID
+        && other.parent == null
+        && (Names.pointsAt(key.field(), fit.target().kind().name)
+            || (fit.matched() == fit.distinct() && other.rows() > level.rows()));
   }
 
   private void findInList(Level level, Column column) {
@@ -92,7 +118,9 @@ final class References {
     Optional<Target.Fit> fit = items.mayIdentify() ? best(level, name, items) : Optional.empty();
     if (fit.isPresent()) {
       below(level, column, items, null).references.add(reference(name, items, fit.get()));
-    } else if (items.typing().type() == ValueType.STRING && items.mayIdentify() && items.distinct().size() <= 0.8 * items.values().size()) {
+    } else if (items.typing().type() == ValueType.STRING
+        && items.mayIdentify()
+        && items.distinct().size() <= 0.8 * items.values().size()) {
       Level values = below(level, column, items, null);
       values.evidence = "the items of `" + column.field() + "` recur across records";
       values.kind = kinds.keyedBy(name, "name", values.evidence, Keys.counts(items));
@@ -105,16 +133,28 @@ final class References {
 
   /** In XML, the items of {@code tags} are each a {@code tag}. */
   private static String listName(Column column) {
-    return column.path().stream().filter(key -> !Names.isContainer(key)).reduce((first, last) -> last).orElse(column.field());
+    return column.path().stream()
+        .filter(key -> !Names.isContainer(key))
+        .reduce((first, last) -> last)
+        .orElse(column.field());
   }
 
   private static String alias(Level level, Column column) {
     String alias = String.join("_", Names.singular(Names.words(listName(column))));
-    return alias.matches("[a-z]\\w*") && !Expression.RESERVED.contains(alias) && level.column(alias).isEmpty() ? alias : "piece";
+    return alias.matches("[a-z]\\w*")
+            && !Expression.RESERVED.contains(alias)
+            && level.column(alias).isEmpty()
+        ? alias
+        : "piece";
   }
 
   private static Level below(Level level, Column column, Column items, @Nullable String separator) {
-    Level child = new Level(listName(column), level, new Level.Way(column.path(), true, false, separator), List.of());
+    Level child =
+        new Level(
+            listName(column),
+            level,
+            new Level.Way(column.path(), true, false, separator),
+            List.of());
     child.columns.add(items);
     level.children.add(child);
     return child;
@@ -124,8 +164,16 @@ final class References {
     boolean isOwnName = column.isUnique() && Keys.hint(level, column) == Keys.Hint.LABEL;
     return targets.stream()
         // A nested copy of a field of its own row, or of the row around it, leads nowhere new.
-        .filter(target -> target.key() != column && !(target.level() == level && (isOwnName || mirrors(column, target.key()))))
-        .filter(target -> level.ancestors().noneMatch(above -> above == target.level() && repeatsOwner(level, column, target)))
+        .filter(
+            target ->
+                target.key() != column
+                    && !(target.level() == level && (isOwnName || mirrors(column, target.key()))))
+        .filter(
+            target ->
+                level
+                    .ancestors()
+                    .noneMatch(
+                        above -> above == target.level() && repeatsOwner(level, column, target)))
         .flatMap(target -> target.fit(level, name, column).stream())
         .max(Comparator.comparingDouble(Target.Fit::score));
   }
@@ -133,18 +181,35 @@ final class References {
   /** Whether the column mostly repeats the key of its own row. */
   private static boolean mirrors(Column column, Column key) {
     return column.cells().size() == key.cells().size()
-        && IntStream.range(0, key.cells().size()).filter(row -> key.cells().get(row).equals(column.cells().get(row))).count() * 2 > column.values().size();
+        && IntStream.range(0, key.cells().size())
+                    .filter(row -> key.cells().get(row).equals(column.cells().get(row)))
+                    .count()
+                * 2
+            > column.values().size();
   }
 
   private static boolean repeatsOwner(Level level, Column column, Target target) {
-    return level.parent == target.level() && column.cells().size() == level.rows()
-        && IntStream.range(0, level.rows()).allMatch(row -> target.key().cells().get(level.owners.get(row)).equals(column.cells().get(row)));
+    return level.parent == target.level()
+        && column.cells().size() == level.rows()
+        && IntStream.range(0, level.rows())
+            .allMatch(
+                row ->
+                    target
+                        .key()
+                        .cells()
+                        .get(level.owners.get(row))
+                        .equals(column.cells().get(row)));
   }
 
   private static Reference reference(String name, Column column, Target.Fit fit) {
     Target target = fit.target();
     List<String> subject = Names.singular(Names.subject(name));
-    return new Reference(List.of(column), target.kind(), List.of(target.key().field()),
-        Names.relation(subject.isEmpty() ? Names.words(target.kind().name) : subject), fit.evidence(), false);
+    return new Reference(
+        List.of(column),
+        target.kind(),
+        List.of(target.key().field()),
+        Names.relation(subject.isEmpty() ? Names.words(target.kind().name) : subject),
+        fit.evidence(),
+        false);
   }
 }

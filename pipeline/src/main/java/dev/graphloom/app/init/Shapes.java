@@ -1,18 +1,18 @@
 package dev.graphloom.app.init;
 
-import java.util.ArrayList;
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.diagnostic.Printable;
 import dev.graphloom.internal.plan.Expression;
+import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.graphloom.internal.diagnostic.Printable;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.graphloom.graph.Struct;
-import dev.graphloom.graph.Value;
+import org.jspecify.annotations.Nullable;
 
 /** Takes sampled records apart into levels and columns. */
 record Shapes(boolean untyped) {
@@ -21,10 +21,12 @@ record Shapes(boolean untyped) {
   private static final int FEWEST_DATA_KEYS = 5;
 
   Level top(String name, List<Struct> records) {
-    return level(name, null, Level.Way.TOP, records, IntStream.range(0, records.size()).boxed().toList());
+    return level(
+        name, null, Level.Way.TOP, records, IntStream.range(0, records.size()).boxed().toList());
   }
 
-  private Level level(String name, @Nullable Level parent, Level.Way way, List<Struct> rows, List<Integer> owners) {
+  private Level level(
+      String name, @Nullable Level parent, Level.Way way, List<Struct> rows, List<Integer> owners) {
     Level level = new Level(name, parent, way, owners);
     List<Value> cells = List.copyOf(rows);
     if (parent == null && keysAreData(cells) && holdsOnlyObjects(cells)) {
@@ -42,7 +44,10 @@ record Shapes(boolean untyped) {
         return;
       }
       List<String> path = Stream.concat(above.stream(), Stream.of(name)).toList();
-      List<Value> cells = objects.stream().map(object -> object instanceof Struct struct ? struct.get(name) : Value.NULL).toList();
+      List<Value> cells =
+          objects.stream()
+              .map(object -> object instanceof Struct struct ? struct.get(name) : Value.NULL)
+              .toList();
       if (path.size() + level.ancestors().count() > DEEPEST || !areObjects(cells)) {
         addColumn(level, path, cells, taken);
       } else if (cells.stream().anyMatch(Value.Items.class::isInstance)) {
@@ -74,9 +79,24 @@ record Shapes(boolean untyped) {
 
   private void addColumn(Level level, List<String> path, List<Value> cells, Set<String> taken) {
     String first = path.get(0);
-    boolean usable = path.size() == 1 && !first.isEmpty() && first.length() < 1000 && first.indexOf(0) < 0 && !first.equals("_occurrence");
-    String joined = Printable.shorten(String.join("_", path), 200).replaceAll("[^\\p{L}\\d]+", "_").replaceAll("^_|_$", "");
-    String field = usable ? first : Names.unique(joined.isEmpty() || Expression.RESERVED.contains(joined) ? "field" + joined : joined, taken);
+    boolean usable =
+        path.size() == 1
+            && !first.isEmpty()
+            && first.length() < 1000
+            && first.indexOf(0) < 0
+            && !first.equals("_occurrence");
+    String joined =
+        Printable.shorten(String.join("_", path), 200)
+            .replaceAll("[^\\p{L}\\d]+", "_")
+            .replaceAll("^_|_$", "");
+    String field =
+        usable
+            ? first
+            : Names.unique(
+                joined.isEmpty() || Expression.RESERVED.contains(joined)
+                    ? "field" + joined
+                    : joined,
+                taken);
     level.columns.add(new Column(path, field, cells, untyped));
   }
 
@@ -92,12 +112,20 @@ record Shapes(boolean untyped) {
       }
     }
     String name = path.get(path.size() - 1);
-    Level level = level(path.size() > 1 && Names.isContainer(name) ? path.get(path.size() - 2) : name, parent, new Level.Way(path, several, false, null), rows, owners);
+    Level level =
+        level(
+            path.size() > 1 && Names.isContainer(name) ? path.get(path.size() - 2) : name,
+            parent,
+            new Level.Way(path, several, false, null),
+            rows,
+            owners);
     level.key = Keys.ofNested(level);
     return level;
   }
 
-  /** The values of objects such as {@code {"u1": {...}, "u2": {...}}}, with their keys as a column. */
+  /**
+   * The values of objects such as {@code {"u1": {...}, "u2": {...}}}, with their keys as a column.
+   */
   private Level byKey(Level parent, String name, List<String> path, List<Value> cells) {
     List<Struct> rows = new ArrayList<>();
     List<Value> keys = new ArrayList<>();
@@ -114,7 +142,10 @@ record Shapes(boolean untyped) {
     }
     Level level = level(name, parent, new Level.Way(path, true, true, null), rows, owners);
     Set<String> taken = new HashSet<>(names(List.copyOf(rows)).keySet());
-    level.columns.add(0, new Column(List.of(), Names.unique(taken.contains("id") ? "entry_key" : "id", taken), keys, true));
+    level.columns.add(
+        0,
+        new Column(
+            List.of(), Names.unique(taken.contains("id") ? "entry_key" : "id", taken), keys, true));
     level.key = Keys.ofNested(level);
     return level;
   }
@@ -123,13 +154,20 @@ record Shapes(boolean untyped) {
     if (!(cell instanceof Struct struct)) {
       return cell;
     }
-    return struct.withValues(struct.values().stream().map(value -> Column.items(value).anyMatch(Struct.class::isInstance) ? Value.NULL : value).toArray(Value[]::new));
+    return struct.withValues(
+        struct.values().stream()
+            .map(
+                value ->
+                    Column.items(value).anyMatch(Struct.class::isInstance) ? Value.NULL : value)
+            .toArray(Value[]::new));
   }
 
   /** Whether there are objects, alone or in lists, and nothing else. */
   private static boolean areObjects(List<Value> cells) {
-    List<Value> values = cells.stream().flatMap(Column::items).filter(value -> !Column.isEmpty(value)).toList();
-    return values.stream().allMatch(Struct.class::isInstance) && values.stream().anyMatch(value -> !value.equals(Struct.EMPTY));
+    List<Value> values =
+        cells.stream().flatMap(Column::items).filter(value -> !Column.isEmpty(value)).toList();
+    return values.stream().allMatch(Struct.class::isInstance)
+        && values.stream().anyMatch(value -> !value.equals(Struct.EMPTY));
   }
 
   private static boolean holdsOnlyObjects(List<Value> cells) {
@@ -137,24 +175,30 @@ record Shapes(boolean untyped) {
   }
 
   private static Stream<Value> inner(List<Value> cells) {
-    return cells.stream().flatMap(cell -> cell instanceof Struct struct ? struct.values().stream() : Stream.empty()).filter(value -> !value.isNull());
+    return cells.stream()
+        .flatMap(cell -> cell instanceof Struct struct ? struct.values().stream() : Stream.empty())
+        .filter(value -> !value.isNull());
   }
 
   /** Whether the objects' keys are ids or names rather than fields. */
   private static boolean keysAreData(List<Value> cells) {
     Map<String, Integer> names = names(cells);
     long objects = cells.stream().filter(Struct.class::isInstance).count();
-    double presence = names.values().stream().mapToInt(Integer::intValue).average().orElse(0) / (double) objects;
+    double presence =
+        names.values().stream().mapToInt(Integer::intValue).average().orElse(0) / (double) objects;
     if (names.size() > 50 && presence < 0.1) {
       return true;
     }
     if (!holdsOnlyObjects(cells)) {
       return false;
     }
-    boolean numbered = names.size() > 1 && names.keySet().stream().allMatch(name -> name.chars().anyMatch(Character::isDigit));
+    boolean numbered =
+        names.size() > 1
+            && names.keySet().stream().allMatch(name -> name.chars().anyMatch(Character::isDigit));
     List<Value> values = inner(cells).toList();
     boolean alike = names(values).values().stream().anyMatch(count -> count == values.size());
-    return alike && (numbered || (names.size() >= FEWEST_DATA_KEYS && (objects == 1 || presence < 0.5)));
+    return alike
+        && (numbered || (names.size() >= FEWEST_DATA_KEYS && (objects == 1 || presence < 0.5)));
   }
 
   /** Each field's name, in order of appearance, with the number of objects that have it. */

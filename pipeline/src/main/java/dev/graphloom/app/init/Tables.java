@@ -1,29 +1,30 @@
 package dev.graphloom.app.init;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.graphloom.graph.LoadException;
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.plan.Sql;
+import dev.graphloom.internal.plan.ValueType;
+import dev.graphloom.internal.read.Database;
+import dev.graphloom.internal.read.Sample;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.graphloom.graph.LoadException;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
-import java.sql.SQLException;
-import dev.graphloom.internal.read.Sample;
 import java.util.Set;
 import java.util.SortedMap;
-import dev.graphloom.internal.plan.Sql;
-import dev.graphloom.graph.Struct;
 import java.util.TreeMap;
-import dev.graphloom.graph.Value;
-import dev.graphloom.internal.plan.ValueType;
-import static java.util.Objects.requireNonNull;
-import dev.graphloom.internal.read.Database;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Drafts from what a database declares: its tables, primary keys and foreign keys. */
 final class Tables {
@@ -36,7 +37,8 @@ final class Tables {
 
   private record Table(@Nullable String schema, String name) {}
 
-  private record KeyPart(String constraint, int place, String column, Table target, String targetColumn) {}
+  private record KeyPart(
+      String constraint, int place, String column, Table target, String targetColumn) {}
 
   private Tables(Database database, java.sql.DatabaseMetaData catalog, String url) {
     this.database = database;
@@ -50,7 +52,8 @@ final class Tables {
    * @param url what the manifest will say; it holds no password
    */
   static List<Source> of(Database database, String url) {
-    return database.read("its tables", connection -> new Tables(database, connection.getMetaData(), url).sources());
+    return database.read(
+        "its tables", connection -> new Tables(database, connection.getMetaData(), url).sources());
   }
 
   private List<Source> sources() throws SQLException {
@@ -60,22 +63,40 @@ final class Tables {
       level.columns.addAll(columns(table));
       level.columns.forEach(column -> level.properties.put(column.field(), column));
       List<Column> key = primaryKey(table, level);
-      level.key = new Key(key, List.of(), key.isEmpty() ? "the table has no primary key, so each row is a vertex" : "its primary key");
-      level.kind = new Kind(Names.unique(Names.type(table.name()), names), "the table " + table.name(), level.key.fields(), level.key.evidence());
+      level.key =
+          new Key(
+              key,
+              List.of(),
+              key.isEmpty()
+                  ? "the table has no primary key, so each row is a vertex"
+                  : "its primary key");
+      level.kind =
+          new Kind(
+              Names.unique(Names.type(table.name()), names),
+              "the table " + table.name(),
+              level.key.fields(),
+              level.key.evidence());
       levels.put(table, level);
     }
     for (Map.Entry<Table, Level> entry : levels.entrySet()) {
       addForeignKeys(entry.getKey(), entry.getValue());
     }
     List<Source> sources = new ArrayList<>();
-    levels.forEach((table, level) -> {
-      if (isLink(level)) {
-        level.becomeEdge("a link table: it has two foreign keys, and nothing refers to it");
-      }
-      Struct.Builder connector = Struct.builder().put("url", Value.of(url));
-      Optional.ofNullable(table.schema()).ifPresent(schema -> connector.put("schema", Value.of(schema)));
-      sources.add(new Source(level, connector.put("table", Value.of(table.name())).build(), true, "the table " + table.name()));
-    });
+    levels.forEach(
+        (table, level) -> {
+          if (isLink(level)) {
+            level.becomeEdge("a link table: it has two foreign keys, and nothing refers to it");
+          }
+          Struct.Builder connector = Struct.builder().put("url", Value.of(url));
+          Optional.ofNullable(table.schema())
+              .ifPresent(schema -> connector.put("schema", Value.of(schema)));
+          sources.add(
+              new Source(
+                  level,
+                  connector.put("table", Value.of(table.name())).build(),
+                  true,
+                  "the table " + table.name()));
+        });
     return sources;
   }
 
@@ -84,7 +105,9 @@ final class Tables {
     if (database.isPostgres()) {
       // A partitioned table gives the rows of all its partitions.
       try (java.sql.Statement statement = catalog.getConnection().createStatement();
-          ResultSet rows = statement.executeQuery("SELECT nspname, relname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE relispartition")) {
+          ResultSet rows =
+              statement.executeQuery(
+                  "SELECT nspname, relname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE relispartition")) {
         while (rows.next()) {
           partitions.add(new Table(rows.getString(1), rows.getString(2)));
         }
@@ -92,7 +115,12 @@ final class Tables {
     }
     List<Table> tables = new ArrayList<>();
     String schema = url.contains("currentSchema=") ? catalog.getConnection().getSchema() : null;
-    try (ResultSet rows = catalog.getTables(catalog.getConnection().getCatalog(), null, "%", new String[] {"TABLE", "PARTITIONED TABLE"})) {
+    try (ResultSet rows =
+        catalog.getTables(
+            catalog.getConnection().getCatalog(),
+            null,
+            "%",
+            new String[] {"TABLE", "PARTITIONED TABLE"})) {
       while (rows.next()) {
         Table table = new Table(rows.getString("TABLE_SCHEM"), rows.getString("TABLE_NAME"));
         if (!partitions.contains(table) && (schema == null || schema.equals(table.schema()))) {
@@ -104,17 +132,27 @@ final class Tables {
   }
 
   private List<Column> columns(Table table) throws SQLException {
-    String query = "SELECT * FROM " + (table.schema() == null ? Sql.quote(table.name()) : Sql.column(table.schema(), table.name()));
+    String query =
+        "SELECT * FROM "
+            + (table.schema() == null
+                ? Sql.quote(table.name())
+                : Sql.column(table.schema(), table.name()));
     // SQLite lets any column hold any value, so its rows say more than its declarations.
-    List<Struct> sample = database.isSqlite() ? Sample.of(database, table.name(), query, SQLITE_SAMPLE_ROWS, 16 << 20).records() : List.of();
+    List<Struct> sample =
+        database.isSqlite()
+            ? Sample.of(database, table.name(), query, SQLITE_SAMPLE_ROWS, 16 << 20).records()
+            : List.of();
     List<Column> columns = new ArrayList<>();
     try (java.sql.Statement statement = catalog.getConnection().createStatement();
         ResultSet none = statement.executeQuery(query + " WHERE 1 = 0")) {
       ResultSetMetaData facts = none.getMetaData();
       for (int i = 1; i <= facts.getColumnCount(); i++) {
         String name = facts.getColumnLabel(i);
-        Column sampled = new Column(List.of(name), name, sample.stream().map(row -> row.get(name)).toList(), false);
-        columns.add(sampled.values().isEmpty() ? Column.declared(name, declared(facts, i)) : sampled);
+        Column sampled =
+            new Column(
+                List.of(name), name, sample.stream().map(row -> row.get(name)).toList(), false);
+        columns.add(
+            sampled.values().isEmpty() ? Column.declared(name, declared(facts, i)) : sampled);
       }
     }
     return columns;
@@ -127,12 +165,19 @@ final class Tables {
       return Typing.json(evidence + "; what is no plain value or list is kept as JSON text");
     }
     // Dates and times arrive as such, and a declared type would refuse PostgreSQL's `infinity`.
-    ValueType type = switch (facts.getColumnType(column)) {
-      case java.sql.Types.TINYINT, java.sql.Types.SMALLINT, java.sql.Types.INTEGER, java.sql.Types.BIGINT -> ValueType.INT;
-      case java.sql.Types.REAL, java.sql.Types.FLOAT, java.sql.Types.DOUBLE -> name.equals("money") ? ValueType.ANY : ValueType.FLOAT;
-      case java.sql.Types.CHAR, java.sql.Types.VARCHAR, java.sql.Types.LONGVARCHAR -> ValueType.STRING;
-      default -> name.startsWith("bool") ? ValueType.BOOL : ValueType.ANY;
-    };
+    ValueType type =
+        switch (facts.getColumnType(column)) {
+          case java.sql.Types.TINYINT,
+              java.sql.Types.SMALLINT,
+              java.sql.Types.INTEGER,
+              java.sql.Types.BIGINT ->
+              ValueType.INT;
+          case java.sql.Types.REAL, java.sql.Types.FLOAT, java.sql.Types.DOUBLE ->
+              name.equals("money") ? ValueType.ANY : ValueType.FLOAT;
+          case java.sql.Types.CHAR, java.sql.Types.VARCHAR, java.sql.Types.LONGVARCHAR ->
+              ValueType.STRING;
+          default -> name.startsWith("bool") ? ValueType.BOOL : ValueType.ANY;
+        };
     return Typing.of(type, evidence);
   }
 
@@ -147,64 +192,132 @@ final class Tables {
   }
 
   private void addForeignKeys(Table table, Level level) throws SQLException {
-    Map<String, List<KeyPart>> keys = keyParts(table).stream().sorted(Comparator.comparingInt(KeyPart::place))
-        .collect(Collectors.groupingBy(KeyPart::constraint, TreeMap::new, Collectors.toList()));
+    Map<String, List<KeyPart>> keys =
+        keyParts(table).stream()
+            .sorted(Comparator.comparingInt(KeyPart::place))
+            .collect(Collectors.groupingBy(KeyPart::constraint, TreeMap::new, Collectors.toList()));
     for (List<KeyPart> parts : keys.values()) {
       Level target = level(parts.get(0).target());
-      if (target == null || (parts.get(0).targetColumn().isEmpty() && parts.size() != target.key.columns().size())) {
+      if (target == null
+          || (parts.get(0).targetColumn().isEmpty()
+              && parts.size() != target.key.columns().size())) {
         continue;
       }
       List<Column> columns = parts.stream().map(part -> column(level, part.column())).toList();
-      List<String> key = parts.get(0).targetColumn().isEmpty() ? target.key.fields() : parts.stream().map(part -> column(target, part.targetColumn()).field()).toList();
+      List<String> key =
+          parts.get(0).targetColumn().isEmpty()
+              ? target.key.fields()
+              : parts.stream().map(part -> column(target, part.targetColumn()).field()).toList();
       Kind kind = requireNonNull(target.kind);
-      List<String> subject = columns.size() == 1 ? Names.subject(columns.get(0).field()) : List.of();
-      level.references.add(new Reference(columns, kind, key, Names.relation(subject.isEmpty() ? Names.words(kind.name) : subject), "a foreign key to " + target.name, false));
+      List<String> subject =
+          columns.size() == 1 ? Names.subject(columns.get(0).field()) : List.of();
+      level.references.add(
+          new Reference(
+              columns,
+              kind,
+              key,
+              Names.relation(subject.isEmpty() ? Names.words(kind.name) : subject),
+              "a foreign key to " + target.name,
+              false));
     }
-    level.references.sort(Comparator.comparing(reference -> level.columns.indexOf(reference.columns().get(0))));
+    level.references.sort(
+        Comparator.comparing(reference -> level.columns.indexOf(reference.columns().get(0))));
   }
 
   private List<KeyPart> keyParts(Table table) throws SQLException {
     List<KeyPart> parts = new ArrayList<>();
     // SQLite's driver cannot tell two unnamed keys apart, so SQLite is asked itself.
     try (java.sql.Statement statement = catalog.getConnection().createStatement();
-        ResultSet rows = database.isSqlite()
-            ? statement.executeQuery("SELECT id AS FK_NAME, seq AS KEY_SEQ, \"from\" AS FKCOLUMN_NAME, NULL AS PKTABLE_SCHEM, \"table\" AS PKTABLE_NAME, coalesce(\"to\", '') AS PKCOLUMN_NAME"
-                + " FROM pragma_foreign_key_list('" + table.name().replace("'", "''") + "')")
-            : catalog.getImportedKeys(null, table.schema(), table.name())) {
+        ResultSet rows =
+            database.isSqlite()
+                ? statement.executeQuery(
+                    "SELECT id AS FK_NAME, seq AS KEY_SEQ, \"from\" AS FKCOLUMN_NAME, NULL AS PKTABLE_SCHEM, \"table\" AS PKTABLE_NAME, coalesce(\"to\", '') AS PKCOLUMN_NAME"
+                        + " FROM pragma_foreign_key_list('"
+                        + table.name().replace("'", "''")
+                        + "')")
+                : catalog.getImportedKeys(null, table.schema(), table.name())) {
       while (rows.next()) {
-        parts.add(new KeyPart(rows.getString("FK_NAME") + " " + rows.getString("PKTABLE_NAME"), rows.getInt("KEY_SEQ"), rows.getString("FKCOLUMN_NAME"),
-            new Table(rows.getString("PKTABLE_SCHEM"), rows.getString("PKTABLE_NAME")), rows.getString("PKCOLUMN_NAME")));
+        parts.add(
+            new KeyPart(
+                rows.getString("FK_NAME") + " " + rows.getString("PKTABLE_NAME"),
+                rows.getInt("KEY_SEQ"),
+                rows.getString("FKCOLUMN_NAME"),
+                new Table(rows.getString("PKTABLE_SCHEM"), rows.getString("PKTABLE_NAME")),
+                rows.getString("PKCOLUMN_NAME")));
       }
     }
     return parts;
   }
 
   private boolean isLink(Level level) {
-    boolean referredTo = levels.values().stream().flatMap(other -> other.references.stream()).anyMatch(reference -> reference.target() == level.kind);
+    boolean referredTo =
+        levels.values().stream()
+            .flatMap(other -> other.references.stream())
+            .anyMatch(reference -> reference.target() == level.kind);
     List<Column> plain = level.plainColumns();
     List<Column> key = level.key.columns();
     if (level.references.size() != 2 || referredTo) {
       return false;
     }
-    boolean keyedByEnds = level.references.stream().allMatch(reference -> key.containsAll(reference.columns()));
-    boolean alwaysBothEnds = level.references.stream().flatMap(reference -> reference.columns().stream()).allMatch(column -> isRequired(level, column));
-    return keyedByEnds || (alwaysBothEnds && (key.isEmpty() || key.containsAll(plain) || Links.isNamedAsLink(level)));
+    boolean keyedByEnds =
+        level.references.stream().allMatch(reference -> key.containsAll(reference.columns()));
+    boolean alwaysBothEnds =
+        level.references.stream()
+            .flatMap(reference -> reference.columns().stream())
+            .allMatch(column -> isRequired(level, column));
+    return keyedByEnds
+        || (alwaysBothEnds
+            && (key.isEmpty() || key.containsAll(plain) || Links.isNamedAsLink(level)));
   }
 
   private boolean isRequired(Level level, Column column) {
-    Table table = levels.entrySet().stream().filter(entry -> entry.getValue() == level).findFirst().orElseThrow().getKey();
-    String name = table.schema() == null ? Sql.quote(table.name()) : Sql.column(table.schema(), table.name());
-    return Sample.of(database, table.name(), "SELECT 1 AS gap FROM " + name + " t WHERE " + Sql.column("t", column.field()) + " IS NULL", 1, Long.MAX_VALUE).records().isEmpty();
+    Table table =
+        levels.entrySet().stream()
+            .filter(entry -> entry.getValue() == level)
+            .findFirst()
+            .orElseThrow()
+            .getKey();
+    String name =
+        table.schema() == null ? Sql.quote(table.name()) : Sql.column(table.schema(), table.name());
+    return Sample.of(
+            database,
+            table.name(),
+            "SELECT 1 AS gap FROM "
+                + name
+                + " t WHERE "
+                + Sql.column("t", column.field())
+                + " IS NULL",
+            1,
+            Long.MAX_VALUE)
+        .records()
+        .isEmpty();
   }
 
   /** SQLite repeats names in whatever letter case the foreign key wrote them. */
   private @Nullable Level level(Table table) {
-    return levels.containsKey(table) || !database.isSqlite() ? levels.get(table)
-        : levels.values().stream().filter(level -> level.name.equalsIgnoreCase(table.name())).findFirst().orElse(null);
+    return levels.containsKey(table) || !database.isSqlite()
+        ? levels.get(table)
+        : levels.values().stream()
+            .filter(level -> level.name.equalsIgnoreCase(table.name()))
+            .findFirst()
+            .orElse(null);
   }
 
   private static Column column(Level level, String name) {
-    return level.column(name).or(() -> level.columns.stream().filter(column -> column.field().equalsIgnoreCase(name)).findFirst())
-        .orElseThrow(() -> new LoadException("a key names the column `" + name + "`, which the table " + level.name + " does not have"));
+    return level
+        .column(name)
+        .or(
+            () ->
+                level.columns.stream()
+                    .filter(column -> column.field().equalsIgnoreCase(name))
+                    .findFirst())
+        .orElseThrow(
+            () ->
+                new LoadException(
+                    "a key names the column `"
+                        + name
+                        + "`, which the table "
+                        + level.name
+                        + " does not have"));
   }
 }

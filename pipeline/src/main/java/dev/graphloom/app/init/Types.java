@@ -1,29 +1,50 @@
 package dev.graphloom.app.init;
 
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.codec.Values;
 import dev.graphloom.internal.convert.Conversions;
+import dev.graphloom.internal.convert.Rejection;
+import dev.graphloom.internal.diagnostic.Printable;
+import dev.graphloom.internal.plan.Spelling;
+import dev.graphloom.internal.plan.ValueType;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import dev.graphloom.internal.diagnostic.Printable;
-import dev.graphloom.internal.convert.Rejection;
 import java.util.Set;
-import dev.graphloom.internal.plan.Spelling;
-import dev.graphloom.graph.Struct;
-import dev.graphloom.graph.Value;
-import dev.graphloom.internal.plan.ValueType;
-import dev.graphloom.internal.codec.Values;
+import java.util.regex.Pattern;
 
 /** Finds the narrowest type that every value converts to, by the rules that a load applies. */
 final class Types {
-  private static final Set<String> NULL_MARKS = Set.of("NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "NaN", "\\N", "-", "?");
+  private static final Set<String> NULL_MARKS =
+      Set.of("NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "NaN", "\\N", "-", "?");
   private static final Set<String> FLAGS = Set.of("true", "false", "yes", "no", "t", "f");
-  private static final Set<String> CODES = Set.of("zip", "zipcode", "postcode", "postal", "phone", "tel", "telephone", "mobile", "fax", "isbn", "isbn13", "ean", "upc", "iban", "version");
-  private static final List<String> DATE_PATTERNS = List.of("d/M/yyyy", "M/d/yyyy", "d-M-yyyy", "M-d-yyyy");
+  private static final Set<String> CODES =
+      Set.of(
+          "zip",
+          "zipcode",
+          "postcode",
+          "postal",
+          "phone",
+          "tel",
+          "telephone",
+          "mobile",
+          "fax",
+          "isbn",
+          "isbn13",
+          "ean",
+          "upc",
+          "iban",
+          "version");
+  private static final List<String> DATE_PATTERNS =
+      List.of("d/M/yyyy", "M/d/yyyy", "d-M-yyyy", "M-d-yyyy");
   private static final Pattern INTEGER = Pattern.compile("-?\\d+");
   private static final Pattern LEADING_ZERO = Pattern.compile("-?0\\d+([.,]\\d+)?");
-  private static final Pattern WITH_POINT = Pattern.compile("-?((\\d+|\\d{1,3}(,\\d{3})+)(\\.\\d+)?|\\.\\d+|\\d(\\.\\d+)?[eE][-+]\\d{1,2})");
-  private static final Pattern WITH_COMMA = Pattern.compile("-?(\\d+|\\d{1,3}(\\.\\d{3})+)(,\\d+)?");
+  private static final Pattern WITH_POINT =
+      Pattern.compile(
+          "-?((\\d+|\\d{1,3}(,\\d{3})+)(\\.\\d+)?|\\.\\d+|\\d(\\.\\d+)?[eE][-+]\\d{1,2})");
+  private static final Pattern WITH_COMMA =
+      Pattern.compile("-?(\\d+|\\d{1,3}(\\.\\d{3})+)(,\\d+)?");
   private static final int EXACT_DIGITS = 17;
 
   private Types() {}
@@ -37,14 +58,22 @@ final class Types {
     if (cells.stream().anyMatch(Types::isNested)) {
       return Typing.json("objects or uneven lists, kept as JSON text");
     }
-    List<Value> values = cells.stream().flatMap(Column::items).filter(value -> !Column.isEmpty(value)).toList();
+    List<Value> values =
+        cells.stream().flatMap(Column::items).filter(value -> !Column.isEmpty(value)).toList();
     Typing scalar = scalar(name, values, untyped);
     return cells.stream().anyMatch(Value.Items.class::isInstance) ? scalar.asList() : scalar;
   }
 
   private static boolean isNested(Value cell) {
-    return cell instanceof Struct || (cell instanceof Value.Items items && items.values().stream()
-        .anyMatch(item -> item.isNull() || item instanceof Struct || item instanceof Value.Items || item instanceof Value.Bytes));
+    return cell instanceof Struct
+        || (cell instanceof Value.Items items
+            && items.values().stream()
+                .anyMatch(
+                    item ->
+                        item.isNull()
+                            || item instanceof Struct
+                            || item instanceof Value.Items
+                            || item instanceof Value.Bytes));
   }
 
   private static Typing scalar(String name, List<Value> values, boolean untyped) {
@@ -55,11 +84,26 @@ final class Types {
     if (values.stream().anyMatch(Value.Bytes.class::isInstance)) {
       return Typing.of(ValueType.ANY, count + ", binary");
     }
-    List<String> marks = values.stream().map(Value::asText).filter(NULL_MARKS::contains).distinct().sorted().toList();
+    List<String> marks =
+        values.stream()
+            .map(Value::asText)
+            .filter(NULL_MARKS::contains)
+            .distinct()
+            .sorted()
+            .toList();
     List<Value> rest = values.stream().filter(value -> !marks.contains(value.asText())).toList();
-    Typing found = rest.isEmpty() ? Typing.of(ValueType.STRING, "text")
-        : rest.stream().allMatch(Value.Text.class::isInstance) ? text(name, rest, untyped) : typed(rest);
-    Spelling spelling = new Spelling(found.spelling().datePattern(), null, found.spelling().decimalMark(), found.type() == ValueType.STRING ? List.of() : marks);
+    Typing found =
+        rest.isEmpty()
+            ? Typing.of(ValueType.STRING, "text")
+            : rest.stream().allMatch(Value.Text.class::isInstance)
+                ? text(name, rest, untyped)
+                : typed(rest);
+    Spelling spelling =
+        new Spelling(
+            found.spelling().datePattern(),
+            null,
+            found.spelling().decimalMark(),
+            found.type() == ValueType.STRING ? List.of() : marks);
     return Typing.of(found.type(), count + ", " + found.evidence()).spelled(spelling);
   }
 
@@ -77,7 +121,9 @@ final class Types {
       return Typing.of(ValueType.BOOL, "true or false");
     }
     Typing mixed = Typing.of(ValueType.STRING, "of several kinds");
-    return values.stream().allMatch(Value.Time.class::isInstance) ? time(values, Spelling.USUAL).orElse(mixed) : mixed;
+    return values.stream().allMatch(Value.Time.class::isInstance)
+        ? time(values, Spelling.USUAL).orElse(mixed)
+        : mixed;
   }
 
   private static Typing text(String name, List<Value> values, boolean untyped) {
@@ -85,37 +131,67 @@ final class Types {
       return Typing.of(ValueType.STRING, "text, as its name suggests");
     }
     if (all(values, WITH_POINT) || all(values, WITH_COMMA)) {
-      return untyped ? number(values) : Typing.of(ValueType.STRING, "digits that the file writes as text");
+      return untyped
+          ? number(values)
+          : Typing.of(ValueType.STRING, "digits that the file writes as text");
     }
-    if (untyped && values.stream().allMatch(value -> value.asText().length() <= 5 && FLAGS.contains(value.asText().toLowerCase(Locale.ROOT)))
-        && !values.stream().allMatch(value -> Set.of("F", "T", "NO").contains(value.asText()) && value.equals(values.get(0)))) {
+    if (untyped
+        && values.stream()
+            .allMatch(
+                value ->
+                    value.asText().length() <= 5
+                        && FLAGS.contains(value.asText().toLowerCase(Locale.ROOT)))
+        && !values.stream()
+            .allMatch(
+                value ->
+                    Set.of("F", "T", "NO").contains(value.asText())
+                        && value.equals(values.get(0)))) {
       return Typing.of(ValueType.BOOL, "true or false");
     }
     Optional<Typing> usual = time(values, Spelling.USUAL);
-    List<Typing> patterned = usual.isPresent() ? List.of(usual.get())
-        : DATE_PATTERNS.stream().flatMap(pattern -> time(values, new Spelling(pattern, null, null, List.of())).stream()).toList();
-    return patterned.size() == 1 ? patterned.get(0)
-        : Typing.of(ValueType.STRING, patterned.isEmpty() ? "text" : "dates whose day or month may come first; set a `type` and `date_pattern`");
+    List<Typing> patterned =
+        usual.isPresent()
+            ? List.of(usual.get())
+            : DATE_PATTERNS.stream()
+                .flatMap(
+                    pattern -> time(values, new Spelling(pattern, null, null, List.of())).stream())
+                .toList();
+    return patterned.size() == 1
+        ? patterned.get(0)
+        : Typing.of(
+            ValueType.STRING,
+            patterned.isEmpty()
+                ? "text"
+                : "dates whose day or month may come first; set a `type` and `date_pattern`");
   }
 
   private static Typing number(List<Value> values) {
-    Optional<Value> padded = values.stream().filter(value -> LEADING_ZERO.matcher(value.asText()).matches()).findFirst();
+    Optional<Value> padded =
+        values.stream().filter(value -> LEADING_ZERO.matcher(value.asText()).matches()).findFirst();
     if (padded.isPresent()) {
-      return Typing.of(ValueType.STRING, "text, because " + Values.show(padded.get()) + " starts with a zero");
+      return Typing.of(
+          ValueType.STRING, "text, because " + Values.show(padded.get()) + " starts with a zero");
     }
     if (all(values, INTEGER)) {
-      return converts(ValueType.INT, values, Spelling.USUAL) ? Typing.of(ValueType.INT, "whole numbers") : Typing.of(ValueType.STRING, "some past 64 bits");
+      return converts(ValueType.INT, values, Spelling.USUAL)
+          ? Typing.of(ValueType.INT, "whole numbers")
+          : Typing.of(ValueType.STRING, "some past 64 bits");
     }
-    if (values.stream().anyMatch(value -> value.asText().replaceFirst("[.,]\\d*$", "").length() > EXACT_DIGITS)) {
+    if (values.stream()
+        .anyMatch(value -> value.asText().replaceFirst("[.,]\\d*$", "").length() > EXACT_DIGITS)) {
       return Typing.of(ValueType.STRING, "numbers with more digits than a FLOAT holds");
     }
     boolean point = all(values, WITH_POINT);
     boolean commas = values.stream().anyMatch(value -> value.asText().contains(","));
     if (point && commas && all(values, WITH_COMMA)) {
-      return Typing.of(ValueType.STRING, "numbers whose comma may mark thousands or decimals; set a `type` and `decimal_mark`");
+      return Typing.of(
+          ValueType.STRING,
+          "numbers whose comma may mark thousands or decimals; set a `type` and `decimal_mark`");
     }
     Spelling spelling = new Spelling(null, null, commas ? (point ? "." : ",") : null, List.of());
-    return converts(ValueType.FLOAT, values, spelling) ? Typing.of(ValueType.FLOAT, "numbers with fractions").spelled(spelling) : Typing.of(ValueType.STRING, "text");
+    return converts(ValueType.FLOAT, values, spelling)
+        ? Typing.of(ValueType.FLOAT, "numbers with fractions").spelled(spelling)
+        : Typing.of(ValueType.STRING, "text");
   }
 
   private static Optional<Typing> time(List<Value> values, Spelling spelling) {
@@ -123,8 +199,13 @@ final class Types {
       return Optional.of(Typing.of(ValueType.TIME, "times of day"));
     }
     boolean clock = values.stream().anyMatch(value -> value.asText().contains(":"));
-    Typing typing = clock ? Typing.of(ValueType.DATETIME, "dates with a time") : Typing.of(ValueType.DATE, "dates");
-    return converts(typing.type(), values, spelling) ? Optional.of(typing.spelled(spelling)) : Optional.empty();
+    Typing typing =
+        clock
+            ? Typing.of(ValueType.DATETIME, "dates with a time")
+            : Typing.of(ValueType.DATE, "dates");
+    return converts(typing.type(), values, spelling)
+        ? Optional.of(typing.spelled(spelling))
+        : Optional.empty();
   }
 
   static boolean converts(ValueType type, List<Value> values, Spelling spelling) {
@@ -137,6 +218,7 @@ final class Types {
   }
 
   private static boolean all(List<Value> values, Pattern form) {
-    return values.stream().allMatch(value -> value.asText().length() < 100 && form.matcher(value.asText()).matches());
+    return values.stream()
+        .allMatch(value -> value.asText().length() < 100 && form.matcher(value.asText()).matches());
   }
 }

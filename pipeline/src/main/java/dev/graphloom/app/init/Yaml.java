@@ -1,15 +1,17 @@
 package dev.graphloom.app.init;
 
-import java.util.Collection;
-import java.util.stream.Collectors;
-import java.util.regex.Pattern;
-import dev.graphloom.internal.diagnostic.Printable;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
+import dev.graphloom.internal.diagnostic.Printable;
+import java.util.Collection;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Writes YAML line by line. Names from the data stay text, in values and in comments. */
 final class Yaml {
-  private static final Pattern PLAIN = Pattern.compile("(?!(?i:y|n|yes|no|on|off|true|false|null)$)(\\.\\./)?[\\p{L}_/][\\p{L}\\d_./-]*");
+  private static final Pattern PLAIN =
+      Pattern.compile(
+          "(?!(?i:y|n|yes|no|on|off|true|false|null)$)(\\.\\./)?[\\p{L}_/][\\p{L}\\d_./-]*");
   private static final int COMMENT_COLUMN = 56;
 
   private final StringBuilder text = new StringBuilder();
@@ -20,7 +22,14 @@ final class Yaml {
 
   void line(int depth, String content, String comment) {
     String start = "  ".repeat(depth) + content;
-    line(0, comment.isEmpty() ? start : start + " ".repeat(Math.max(1, COMMENT_COLUMN - start.length())) + "# " + escaped(comment));
+    line(
+        0,
+        comment.isEmpty()
+            ? start
+            : start
+                + " ".repeat(Math.max(1, COMMENT_COLUMN - start.length()))
+                + "# "
+                + escaped(comment));
   }
 
   void comment(int depth, String comment) {
@@ -44,14 +53,18 @@ final class Yaml {
 
   /** A mapping on one line, of texts and lists of texts. */
   static String flow(Struct fields) {
-    return fields.names().stream().map(name -> scalar(name) + ": " + flow(fields.get(name))).collect(Collectors.joining(", ", "{", "}"));
+    return fields.names().stream()
+        .map(name -> scalar(name) + ": " + flow(fields.get(name)))
+        .collect(Collectors.joining(", ", "{", "}"));
   }
 
   private static String flow(Value value) {
     if (value instanceof Struct struct) {
       return flow(struct);
     }
-    return value instanceof Value.Items items ? list(items.values().stream().map(Value::asText).toList()) : scalar(value.asText());
+    return value instanceof Value.Items items
+        ? list(items.values().stream().map(Value::asText).toList())
+        : scalar(value.asText());
   }
 
   static Value items(Collection<String> values) {
@@ -60,8 +73,17 @@ final class Yaml {
 
   private static String escaped(String value) {
     StringBuilder shown = new StringBuilder();
-    Printable.line(value).codePoints().forEach(point -> shown.append(
-        Character.getType(point) == Character.SURROGATE || point == 0xfeff || point == 0xfffe || point == 0xffff ? "\\u%04x".formatted(point) : Character.toString(point)));
+    Printable.line(value)
+        .codePoints()
+        .forEach(
+            point ->
+                shown.append(
+                    Character.getType(point) == Character.SURROGATE
+                            || point == 0xfeff
+                            || point == 0xfffe
+                            || point == 0xffff
+                        ? "\\u%04x".formatted(point)
+                        : Character.toString(point)));
     return shown.toString();
   }
 
