@@ -1,0 +1,62 @@
+package dev.graphloom.app.packaged;
+
+import dev.graphloom.internal.run.RunFolder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The release archive that this build made, unpacked once, under a path with spaces. */
+record Archive(Path home) {
+  static final String VERSION = System.getProperty("graphloom.version");
+
+  private static Archive unpacked;
+
+  static synchronized Archive unpacked() throws Exception {
+    if (unpacked == null) {
+      Path folder = Path.of("target", "unpacked archive").toAbsolutePath();
+      RunFolder.remove(folder);
+      Files.createDirectories(folder);
+      new Child(folder, Map.of(), List.of("tar", "xzf", "../graphloom-" + VERSION + ".tar.gz"))
+          .exitsWith(0);
+      Archive archive = new Archive(folder.resolve("graphloom-" + VERSION));
+      // The first start makes the class data archive in the background.
+      archive.start(folder, Map.of(), List.of("--version")).exitsWith(0);
+      Child.await(() -> Files.exists(archive.rehearsalLog()) && !archive.isRehearsing());
+      unpacked = archive;
+    }
+    return unpacked;
+  }
+
+  Path launcher() {
+    return home.resolve("bin/graphloom");
+  }
+
+  Path jobJar() {
+    return home.resolve("flink/graphloom-flink-job.jar");
+  }
+
+  Path rehearsalLog() {
+    return home.resolve("cache/log");
+  }
+
+  String example(String name) {
+    return home.resolve("manifests").resolve(name).resolve("manifest.yaml").toString();
+  }
+
+  Child start(Path directory, Map<String, String> environment, List<String> arguments)
+      throws IOException {
+    return new Child(
+        directory,
+        environment,
+        Stream.concat(Stream.of(launcher().toString()), arguments.stream()).toList());
+  }
+
+  private boolean isRehearsing() throws IOException {
+    List<Path> files = RunFolder.list(home.resolve("cache"));
+    return Files.size(rehearsalLog()) == 0
+        || files.stream().anyMatch(file -> file.getFileName().toString().contains(".jsa."));
+  }
+}

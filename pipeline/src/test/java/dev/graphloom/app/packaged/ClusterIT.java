@@ -1,0 +1,211 @@
+package dev.graphloom.app.packaged;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.graphloom.app.Neo4jServer;
+import dev.graphloom.internal.load.Documents;
+import dev.graphloom.ledger.Ledger;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Loads into a real Neo4j on a Flink cluster of separate processes. */
+class ClusterIT {
+  private static final int PEOPLE = 1_000;
+  private static final int TEAMS = 7;
+  private static final int TERMINATED = 143;
+
+  private static final String MANIFEST =
+      """
+      schema:
+        metadata: {name: staff}
+        graph:
+          vertex_config:
+            vertices:
+              - {name: person, identity: [id], properties: [{name: id, type: INT}, name]}
+              - {name: team, identity: [code]}
+          edge_config:
+            edges:
+              - {source: person, relation: IN, target: team}
+      ingestion_model:
+        resources:
+          - name: people
+            pipeline:
+              - vertex: person
+              - key: teams
+                pipeline:
+                  - vertex: team
+                  - connect: {from: person, relation: IN, to: team}
+      bindings:
+        connectors:
+          - {resource_name: people, path: "people-*.jsonl"}
+      """;
+
+  private static Archive archive;
+  private static FlinkCluster cluster;
+
+  @TempDir Path folder;
+  private Neo4jServer neo4j;
+  private final List<String> expected = new ArrayList<>();
+
+  @BeforeAll
+  static void startCluster(@TempDir Path home) throws Exception {
+    archive = Archive.unpacked();
+    cluster = new FlinkCluster(archive, home);
+  }
+
+  @AfterAll
+  static void stopCluster() {
+    cluster.close();
+  }
+
+  /** Two files, of which the later renames everyone and has a bad record. Edges come in twos. */
+  @BeforeEach
+  void writeInput() throws Exception {
+    List<String> first = new ArrayList<>();
+    List<String> second = new ArrayList<>();
+    for (int id = 0; id < PEOPLE; id++) {
+      String record = "{\"id\": %d, \"name\": \"%s\", \"teams\": [{\"code\": \"t%d\"}]}";
+      first.add(record.formatted(id, "old", id % TEAMS));
+      second.add(record.formatted(id, "p" + id, id % TEAMS));
+      String person = "(:person {id: %d, name: 'p%d'})".formatted(id, id);
+      String team = "(:team {code: 't%d'})".formatted(id % TEAMS);
+      expected.addAll(
+          List.of(person, person + "-[:IN]->" + team, person + "-[:IN {_copy: 2}]->" + team));
+      if (id < TEAMS) {
+        expected.add(team);
+      }
+    }
+    Collections.sort(expected);
+    second.add(2, "{\"id\": \"seven\"}");
+    Files.write(folder.resolve("people-1.jsonl"), first);
+    Files.write(folder.resolve("people-2.jsonl"), second);
+    Files.writeString(folder.resolve("manifest.yaml"), MANIFEST);
+    neo4j = Neo4jServer.shared();
+    cluster.replenish();
+  }
+
+  @Test
+  void givesTheExactGraphThoughATaskManagerDiesWhileWriting() throws Exception {
+    String job;
+    try (Child client = slowLoad()) {
+      client.runsUntil(() -> neo4j.edges() > 0);
+      job = cluster.runningJob();
+      client.runsUntil(() -> cluster.killWorkerOf(job));
+      assertThat(neo4j.edges()).isLessThan(2 * PEOPLE);
+      client.exitsWith(3);
+    }
+
+    assertThat(cluster.get("/jobs/" + job + "/exceptions").at("/exceptionHistory/entries"))
+        .isNotEmpty();
+    assertLoaded();
+  }
+
+  @Test
+  void aStoppedClientCancelsItsJobAndAResumeStopsThatOfAKilledOne() throws Exception {
+    String cancelled;
+    try (Child client = slowLoad()) {
+      client.runsUntil(() -> neo4j.vertices() > 0);
+      cancelled = cluster.runningJob();
+      client.terminate().exitsWith(TERMINATED);
+    }
+    assertThat(cluster.get("/jobs/" + cancelled).path("state").asText()).isEqualTo("CANCELED");
+
+    String orphan;
+    try (Child client = graphloom("load", "--resume=run", "--rows-per-second=20")) {
+      client.runsUntil(() -> neo4j.edges() > 0);
+      orphan = cluster.runningJob();
+    }
+    assertThat(cluster.runningJob()).isEqualTo(orphan);
+    graphloom("load", "--resume=run", "--rows-per-second=0").exitsWith(3);
+
+    List<JsonNode> jobs =
+        cluster.jobs().stream().dropWhile(job -> !job.path("jid").asText().equals(orphan)).toList();
+    assertThat(jobs.get(0).path("state").asText()).isEqualTo("CANCELED");
+    assertThat(jobs.get(0).path("end-time").asLong())
+        .isLessThanOrEqualTo(jobs.get(1).path("start-time").asLong());
+    assertLoaded();
+  }
+
+  @Test
+  void flinkRunStopsAtTheGate() throws Exception {
+    int before = cluster.jobs().size();
+    Child client =
+        cluster
+            .flinkRun(
+                List.of(
+                    "load",
+                    folder.resolve("manifest.yaml").toString(),
+                    "--to=" + neo4j.uri(),
+                    "--run-dir=" + folder.resolve("run"),
+                    "--max-rejects=0"))
+            .exitsWith(1);
+
+    assertThat(client.err()).contains("--max-rejects");
+    assertThat(cluster.jobs()).hasSizeGreaterThan(before);
+    assertThat(report().outcome()).isEqualTo(Ledger.Outcome.STOPPED);
+    assertThat(report().verticesWritten()).isEqualTo(PEOPLE + TEAMS);
+    assertThat(neo4j.vertices()).isZero();
+  }
+
+  /** Each process finds its own working directory under this path. */
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void saysWhenTheWorkersDoNotShareTheRunFolder() throws Exception {
+    Child client =
+        graphloom(
+                "load",
+                "manifest.yaml",
+                "--flink-master=" + cluster.address(),
+                "--dry-run",
+                "--run-dir=/proc/self/cwd/run")
+            .exitsWith(1);
+
+    assertThat(client.err()).contains("is not shared");
+  }
+
+  private Child slowLoad() throws IOException {
+    return graphloom(
+        "load",
+        "manifest.yaml",
+        "--flink-master=" + cluster.address(),
+        "--to=" + neo4j.uri(),
+        "--run-dir=run",
+        "--writers=2",
+        "--batch-rows=50",
+        "--rows-per-second=300");
+  }
+
+  private Child graphloom(String... arguments) throws IOException {
+    return archive.start(
+        folder, Map.of("JAVA_OPTS", "-XX:TieredStopAtLevel=1"), List.of(arguments));
+  }
+
+  private void assertLoaded() throws IOException {
+    assertThat(neo4j.graph()).isEqualTo(expected);
+    Ledger ledger = report();
+    assertThat(ledger.recordsRead()).isEqualTo(2 * PEOPLE + 1);
+    assertThat(ledger.vertex("person").merged()).isEqualTo(PEOPLE);
+    assertThat(ledger.edgesWritten()).isEqualTo(2 * PEOPLE);
+    JsonNode reject = new ObjectMapper().readTree(folder.resolve("run/rejects.jsonl").toFile());
+    assertThat(reject.path("file").asText()).endsWith("people-2.jsonl");
+    assertThat(reject.path("line").asInt()).isEqualTo(3);
+  }
+
+  private Ledger report() {
+    return Documents.readReport(folder.resolve("run/report.json"));
+  }
+}
