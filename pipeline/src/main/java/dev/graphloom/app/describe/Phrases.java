@@ -19,10 +19,21 @@ import java.util.stream.Collectors;
 
 /** Words for the parts of a plan. */
 final class Phrases {
-  private static final List<String> OPERATORS =
-      List.of("==", "!=", ">", ">=", "<", "<=", "in", "is null", "is not null");
-
   private Phrases() {}
+
+  private static String operator(Condition.Operator operator) {
+    return switch (operator) {
+      case EQ -> "==";
+      case NE -> "!=";
+      case GT -> ">";
+      case GE -> ">=";
+      case LT -> "<";
+      case LE -> "<=";
+      case IN -> "in";
+      case IS_NULL -> "is null";
+      case IS_NOT_NULL -> "is not null";
+    };
+  }
 
   /** {@code price: FLOAT}, or the bare name of an untyped property. */
   static String typed(Property property) {
@@ -93,7 +104,7 @@ final class Phrases {
     }
     if (condition instanceof Condition.Test test) {
       String value = test.value().isNull() ? "" : " " + Values.show(test.value());
-      return test.field() + " " + OPERATORS.get(test.operator().ordinal()) + value;
+      return test.field() + " " + operator(test.operator()) + value;
     }
     if (condition instanceof Condition.Not not) {
       return "not (" + condition(not.part()) + ")";

@@ -28,7 +28,7 @@ final class Kinds {
     for (Source source : sources) {
       Level top = source.top();
       top.key = Keys.ofRecords(top);
-      if (!top.columns.isEmpty() || top.rows() > 1 && !top.children.isEmpty()) {
+      if (!top.columns.isEmpty() || (top.rows() > 1 && !top.children.isEmpty())) {
         create(top, top.name, source.evidence());
       }
     }

@@ -118,10 +118,10 @@ record Target(Level level, Kind kind, Column key, boolean complete) {
     }
     List<String> words = Names.singular(Names.subject(name));
     boolean role =
-        own && words.stream().anyMatch(TO_OWN_TYPE::contains)
-            || PEOPLE.contains(Names.lastWord(kind.name))
+        (own && words.stream().anyMatch(TO_OWN_TYPE::contains))
+            || (PEOPLE.contains(Names.lastWord(kind.name))
                 && (Names.words(name).equals(List.of("reports", "to"))
-                    || (!words.isEmpty() && TO_PEOPLE.contains(words.get(words.size() - 1))));
+                    || (!words.isEmpty() && TO_PEOPLE.contains(words.get(words.size() - 1)))));
     if (role) {
       return accept(
           share >= 0.7 || !complete,

@@ -32,6 +32,7 @@ final class CsvRows {
    *
    * @param cause why it is none; null if it is one
    */
+  @SuppressWarnings("ArrayRecordComponent") // rows are never compared
   record Row(long line, String[] cells, String text, @Nullable String cause) {
     /** The number of cells, without empty ones at the end. */
     int width() {

@@ -19,8 +19,9 @@ public final class Outbox {
 
   private final Grouping grouping;
   private final Receiver receiver;
-  private final Map<Channel, @Nullable ByteSink[]> buffers = new IdentityHashMap<>();
-  private final Map<Channel, Map<ByteBuffer, ByteSink>> addressed = new IdentityHashMap<>();
+  private final IdentityHashMap<Channel, @Nullable ByteSink[]> buffers = new IdentityHashMap<>();
+  private final IdentityHashMap<Channel, Map<ByteBuffer, ByteSink>> addressed =
+      new IdentityHashMap<>();
   private final Entry entry = new Entry();
   private final Tally tally = new Tally();
   private long buffered;

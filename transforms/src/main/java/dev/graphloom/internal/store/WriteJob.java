@@ -33,9 +33,7 @@ public final class WriteJob {
 
   /** Sends one parcel. It may be called again for the same parcel. */
   public interface Sender extends Serializable {
-    /**
-     * @param lanes how many senders are at work
-     */
+    /** Sends it while {@code lanes} senders are at work. */
     Tally send(String parcel, List<Element> elements, int lanes);
   }
 

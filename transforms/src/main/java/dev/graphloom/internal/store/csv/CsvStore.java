@@ -16,8 +16,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -90,7 +90,7 @@ record CsvStore(Schema schema) implements FolderStore {
                 notes(draft, SCRIPT).stream(),
                 SchemaRule.of(schema).stream().map(SchemaRule::create))
             .map(statement -> statement + ";"));
-    SortedSet<String> arguments = notes(draft, ARGUMENTS);
+    NavigableSet<String> arguments = notes(draft, ARGUMENTS);
     if (arguments.isEmpty()) {
       // The importer insists on a file of nodes.
       writeLines(draft.resolve("vertices.csv"), Stream.of(CsvTable.VERTEX_HEADER));
@@ -114,8 +114,8 @@ record CsvStore(Schema schema) implements FolderStore {
   }
 
   /** The distinct lines that the parts left for a file. */
-  private static SortedSet<String> notes(Path draft, String file) throws IOException {
-    SortedSet<String> lines = new TreeSet<>();
+  private static NavigableSet<String> notes(Path draft, String file) throws IOException {
+    NavigableSet<String> lines = new TreeSet<>();
     try (DirectoryStream<Path> notes = Files.newDirectoryStream(draft, ".*." + file)) {
       for (Path note : notes) {
         lines.addAll(Files.readAllLines(note));

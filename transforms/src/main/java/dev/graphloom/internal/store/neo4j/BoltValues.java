@@ -121,7 +121,7 @@ public final class BoltValues {
   /** Roughly the bytes that the value takes in a message. */
   static long weight(Value value) {
     if (value instanceof Value.Text || value instanceof Value.Bytes) {
-      return Long.BYTES + value.asText().length();
+      return (long) Long.BYTES + value.asText().length();
     }
     long weight = Long.BYTES;
     if (value instanceof Value.Items items) {

@@ -30,7 +30,8 @@ public final class Cypher {
   /** A label, type or property name. Cypher decodes Unicode escapes even inside backticks. */
   public static String quote(String name) {
     StringBuilder quoted = new StringBuilder("`");
-    for (char c : name.toCharArray()) {
+    for (int i = 0; i < name.length(); i++) {
+      char c = name.charAt(i);
       if (c == '\\' || Character.isISOControl(c)) {
         quoted.append("\\u").append(HexFormat.of().withUpperCase().toHexDigits(c));
       } else {
