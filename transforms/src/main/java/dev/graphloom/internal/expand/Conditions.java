@@ -1,22 +1,22 @@
 package dev.graphloom.internal.expand;
 
-import dev.graphloom.internal.plan.Condition;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.codec.Values;
 import dev.graphloom.internal.convert.Conversions;
-import dev.graphloom.internal.plan.Expression;
+import dev.graphloom.internal.convert.Rejection;
 import dev.graphloom.internal.expression.Expressions;
-import java.util.function.Function;
-import java.util.IdentityHashMap;
-import java.util.List;
+import dev.graphloom.internal.plan.Condition;
+import dev.graphloom.internal.plan.Expression;
+import dev.graphloom.internal.plan.Spelling;
+import dev.graphloom.internal.plan.ValueType;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.util.Map;
-import dev.graphloom.internal.convert.Rejection;
-import dev.graphloom.internal.plan.Spelling;
-import java.time.temporal.Temporal;
-import dev.graphloom.graph.Value;
-import dev.graphloom.internal.plan.ValueType;
-import dev.graphloom.internal.codec.Values;
 import java.time.ZonedDateTime;
+import java.time.temporal.Temporal;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 
 /** Evaluates conditions and expressions, each of which is compiled once. */
 final class Conditions {
@@ -69,9 +69,10 @@ final class Conditions {
       case IS_NOT_NULL -> true;
       case IN ->
           written instanceof Value.Items list
-              && list.values().stream().anyMatch(item -> Values.same(field, likeField(field, item)));
+              && list.values().stream()
+                  .anyMatch(item -> Values.same(field, likeField(field, item)));
       case EQ -> Values.same(field, other);
-      case NE -> !Values.same(field, other);
+      case NE -> comparable && !Values.same(field, other);
       case GT -> comparable && Values.compare(field, other) > 0;
       case GE -> comparable && Values.compare(field, other) >= 0;
       case LT -> comparable && Values.compare(field, other) < 0;
@@ -91,7 +92,11 @@ final class Conditions {
     } else if (when instanceof ZonedDateTime) {
       type = ValueType.ZONED_DATETIME;
     }
-    Value converted = Conversions.to(type, written, new Spelling(null, when instanceof ZonedDateTime ? "UTC" : null, null, List.of()));
+    Value converted =
+        Conversions.to(
+            type,
+            written,
+            new Spelling(null, when instanceof ZonedDateTime ? "UTC" : null, null, List.of()));
     return when instanceof ZonedDateTime zoned
             && converted instanceof Value.Time other
             && other.value() instanceof ZonedDateTime bound

@@ -1,16 +1,16 @@
 package dev.graphloom.internal.expand;
 
-import java.util.ArrayList;
 import dev.graphloom.graph.Limits;
-import java.util.List;
-import java.util.Optional;
+import dev.graphloom.graph.Value;
 import dev.graphloom.internal.plan.Plan;
 import dev.graphloom.internal.plan.Resource;
 import dev.graphloom.internal.plan.Schema;
 import dev.graphloom.internal.plan.Step;
 import dev.graphloom.internal.tally.Subject;
 import dev.graphloom.internal.tally.Tally;
-import dev.graphloom.graph.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * Runs one resource's pipeline on one record at a time, in plain Java. Not for several threads.
@@ -29,6 +29,9 @@ public final class Expander {
   private final EdgeMaker edges;
   private final List<Step.Pair> inferred;
 
+  /** If not, a record that is passed over computes nothing, and so cannot be rejected for it. */
+  private final boolean whereReadsComputed;
+
   public Expander(Plan plan, Resource resource, Limits limits) {
     Schema schema = plan.schema();
     List<Shape> shapes = schema.vertices().stream().map(Shape::new).toList();
@@ -36,14 +39,24 @@ public final class Expander {
     this.plan = plan;
     this.resource = resource;
     this.limits = limits;
+    this.whereReadsComputed =
+        resource.pipeline().lets().stream()
+            .anyMatch(let -> resource.where().fields().contains(let.name()));
     this.subject = Subject.resource(resource.name());
     this.census = new FieldCensus(plan, resource);
     this.walker =
-        new Walker(conditions, new Cutter(limits.depth()), new Transforms(resource), new VertexSteps(schema, shapes), census);
+        new Walker(
+            conditions,
+            new Cutter(limits.depth()),
+            new Transforms(resource),
+            new VertexSteps(schema, shapes),
+            census);
     this.finisher = new VertexFinisher(shapes, values, conditions);
     this.edges = new EdgeMaker(schema, values);
     this.inferred =
-        resource.inferred().stream().map(index -> PairSteps.inferred(schema.edges().get(index), schema)).toList();
+        resource.inferred().stream()
+            .map(index -> PairSteps.inferred(schema.edges().get(index), schema))
+            .toList();
   }
 
   /**
@@ -54,8 +67,14 @@ public final class Expander {
   public Optional<Expansion> expand(Value read) {
     Value record = Cleaning.apply(resource, read);
     Level top = new Level(resource.pipeline(), record, plan.params());
+    if (whereReadsComputed) {
+      walker.compute(top);
+    }
     if (!conditions.holds(resource.where(), top)) {
       return Optional.empty();
+    }
+    if (!whereReadsComputed) {
+      walker.compute(top);
     }
     Expansion out = new Expansion(subject, limits.recordElements());
     walker.walk(top, out);

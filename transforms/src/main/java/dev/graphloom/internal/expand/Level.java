@@ -1,13 +1,13 @@
 package dev.graphloom.internal.expand;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import dev.graphloom.internal.expression.Expressions;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.graphloom.internal.plan.Steps;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
+import dev.graphloom.internal.expression.Expressions;
+import dev.graphloom.internal.plan.Steps;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One run of a pipeline on one value, and the view that its steps have of it. */
 final class Level implements Expressions.Scope {
@@ -24,44 +24,64 @@ final class Level implements Expressions.Scope {
   int moment = Batch.START;
 
   private final int index;
+
+  /** Whether it only groups steps: its value and its surroundings are its parent's. */
+  private final boolean stays;
+
   private final Struct params;
   private Struct computed = Struct.EMPTY;
   private @Nullable Value whole;
 
   /** The top level of a record. */
   Level(Steps steps, Value record, Struct params) {
-    this(null, steps, new Location(), record, 0, params);
+    this(null, steps, new Location(), record, 0, false, params);
   }
 
   private Level(
-      @Nullable Level parent, Steps steps, Location location, Value value, int index, Struct params) {
+      @Nullable Level parent,
+      Steps steps,
+      Location location,
+      Value value,
+      int index,
+      boolean stays,
+      Struct params) {
     this.parent = parent;
     this.steps = steps;
     this.location = location;
     this.value = value;
     this.fields = value instanceof Struct struct ? struct : Struct.EMPTY;
     this.index = index;
+    this.stays = stays;
     this.params = params;
   }
 
   Level below(Steps pipeline, Location at, Value element, int elementIndex) {
-    Level child = new Level(this, pipeline, at, element, elementIndex, params);
+    Level child = new Level(this, pipeline, at, element, elementIndex, false, params);
+    children.add(child);
+    return child;
+  }
+
+  /** A level on the same value, which starts with what this one has computed. */
+  Level group(Steps pipeline) {
+    Level child = new Level(this, pipeline, location.child(null, 0), value, index, true, params);
+    child.computed = computed;
     children.add(child);
     return child;
   }
 
   /** Whether nothing at or below it is needed once it has been walked. */
   boolean isBarren() {
-    return made.isEmpty() && children.isEmpty() && steps.pairs().isEmpty() && steps.connects().isEmpty();
-  }
-
-  int index() {
-    return index;
+    return made.isEmpty()
+        && children.isEmpty()
+        && steps.pairs().isEmpty()
+        && steps.connects().isEmpty();
   }
 
   void compute(String name, Value result) {
     computed =
-        computed.isEmpty() ? Struct.of(name, result) : computed.toBuilder().put(name, result).build();
+        computed.isEmpty()
+            ? Struct.of(name, result)
+            : computed.toBuilder().put(name, result).build();
     whole = null;
   }
 
@@ -128,7 +148,8 @@ final class Level implements Expressions.Scope {
   public Value variable(String name) {
     return switch (name) {
       case "this" -> value;
-      case "parent" -> parent == null ? Value.NULL : parent.withComputed();
+      case "parent" ->
+          parent == null ? Value.NULL : stays ? parent.variable(name) : parent.withComputed();
       case "root" -> parent == null ? withComputed() : parent.variable(name);
       case "key" -> {
         String key = location.nearestKey();

@@ -1,26 +1,26 @@
 package dev.graphloom.internal.expand;
 
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.codec.Json;
+import dev.graphloom.internal.codec.Values;
+import dev.graphloom.internal.convert.Conversions;
+import dev.graphloom.internal.convert.Rejection;
+import dev.graphloom.internal.convert.Storable;
+import dev.graphloom.internal.diagnostic.Printable;
+import dev.graphloom.internal.diagnostic.Span;
+import dev.graphloom.internal.plan.MergeRule;
+import dev.graphloom.internal.plan.ObjectRule;
+import dev.graphloom.internal.plan.Property;
+import dev.graphloom.internal.plan.Spelling;
+import dev.graphloom.internal.plan.ValueType;
+import dev.graphloom.internal.tally.Subject;
 import java.util.ArrayList;
 import java.util.Comparator;
-import dev.graphloom.internal.convert.Conversions;
 import java.util.IdentityHashMap;
-import dev.graphloom.internal.codec.Json;
 import java.util.List;
 import java.util.Map;
-import dev.graphloom.internal.plan.MergeRule;
 import org.jspecify.annotations.Nullable;
-import dev.graphloom.internal.plan.ObjectRule;
-import dev.graphloom.internal.diagnostic.Printable;
-import dev.graphloom.internal.plan.Property;
-import dev.graphloom.internal.convert.Rejection;
-import dev.graphloom.internal.diagnostic.Span;
-import dev.graphloom.internal.plan.Spelling;
-import dev.graphloom.internal.convert.Storable;
-import dev.graphloom.graph.Struct;
-import dev.graphloom.internal.tally.Subject;
-import dev.graphloom.graph.Value;
-import dev.graphloom.internal.plan.ValueType;
-import dev.graphloom.internal.codec.Values;
 
 /** Turns what steps took into properties: unfolds objects, converts, and checks what is stored. */
 final class PropertyValues {
@@ -28,7 +28,12 @@ final class PropertyValues {
   private final Map<Property, Spelling> spellings = new IdentityHashMap<>();
 
   /** The vertex type or edge declaration whose properties are being made. */
-  record Owner(Subject subject, List<Property> declared, List<String> identity, ObjectRule objects, Span span) {}
+  record Owner(
+      Subject subject,
+      List<Property> declared,
+      List<String> identity,
+      ObjectRule objects,
+      Span span) {}
 
   PropertyValues(Spelling resourceSpelling) {
     this.resourceSpelling = resourceSpelling;
@@ -73,7 +78,8 @@ final class PropertyValues {
         converted = Conversions.to(property.type(), value, spelling(property));
       }
       if (property.merge() == MergeRule.SUM && !Values.isNumber(converted) && !converted.isNull()) {
-        throw Rejection.of("conversion", Values.show(value) + " cannot be summed; declare a numeric `type`");
+        throw Rejection.of(
+            "conversion", Values.show(value) + " cannot be summed; declare a numeric `type`");
       }
       return converted;
     } catch (Rejection e) {
@@ -83,32 +89,38 @@ final class PropertyValues {
 
   /** The properties as a store will hold them. */
   static Struct storable(Owner owner, Struct properties, Expansion out) {
-    Struct stored = properties;
+    Value[] stored = new Value[properties.size()];
+    boolean changed = false;
     for (int i = 0; i < properties.size(); i++) {
       String name = properties.name(i);
       try {
         Value value =
             Storable.of(
                 properties.value(i),
-                lost -> out.note("decimals that lost digits", owner.span(), () -> name + " " + lost.asText()));
-        if (!value.equals(properties.value(i))) {
-          stored = stored.toBuilder().put(name, value).build();
-        }
+                lost ->
+                    out.note(
+                        "decimals that lost digits",
+                        owner.span(),
+                        () -> name + " " + lost.asText()));
+        stored[i] = value;
+        changed |= !value.equals(properties.value(i));
       } catch (Rejection e) {
         throw e.about(describe(owner.subject(), name));
       }
     }
-    return stored;
+    return changed ? properties.withValues(stored) : properties;
   }
 
   static Rejection missing(Subject owner, Property property) {
-    return Rejection.of("required", describe(owner, property.name()) + " is required, and has no value");
+    return Rejection.of(
+        "required", describe(owner, property.name()) + " is required, and has no value");
   }
 
   static boolean holdsObjects(Value value) {
     return value instanceof Struct
         || (value instanceof Value.Items list
-            && list.values().stream().anyMatch(item -> item instanceof Struct || item instanceof Value.Items));
+            && list.values().stream()
+                .anyMatch(item -> item instanceof Struct || item instanceof Value.Items));
   }
 
   static String describe(Subject owner, String property) {
@@ -134,8 +146,11 @@ final class PropertyValues {
     return unfolding.undeclared().build();
   }
 
-  private record Unfolding(Owner owner, @Nullable Value[] taken, Struct.Builder undeclared, Expansion out) {
-    /** Plain fields go first and names in order, so a collision is settled the same in any record. */
+  private record Unfolding(
+      Owner owner, @Nullable Value[] taken, Struct.Builder undeclared, Expansion out) {
+    /**
+     * Plain fields go first and names in order, so a collision is settled the same in any record.
+     */
     void addAll(String prefix, Struct fields) {
       List<String> names = new ArrayList<>(fields.names());
       names.sort(
@@ -167,7 +182,10 @@ final class PropertyValues {
       while (position < taken.length && !owner.declared().get(position).name().equals(name)) {
         position++;
       }
-      Value holder = position < taken.length ? taken[position] : undeclared.has(name) ? undeclared.get(name) : null;
+      Value holder =
+          position < taken.length
+              ? taken[position]
+              : undeclared.has(name) ? undeclared.get(name) : null;
       if (holder == null && position == taken.length) {
         undeclared.put(Storable.name(name), value);
       } else if (holder == null && !owner.identity().contains(name)) {

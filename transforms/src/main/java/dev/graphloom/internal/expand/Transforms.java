@@ -1,25 +1,26 @@
 package dev.graphloom.internal.expand;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.graphloom.internal.plan.FieldUse;
-import dev.graphloom.internal.function.Functions;
-import java.util.List;
-import dev.graphloom.graph.LoadException;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.graphloom.internal.diagnostic.Printable;
-import dev.graphloom.internal.convert.Rejection;
-import dev.graphloom.internal.plan.Resource;
-import java.util.Set;
-import dev.graphloom.internal.plan.Step;
-import dev.graphloom.graph.Struct;
-import java.util.function.Supplier;
-import dev.graphloom.graph.Value;
-import dev.graphloom.spi.ValueFunction;
-import dev.graphloom.internal.codec.Values;
 import static java.util.Objects.requireNonNull;
+
+import dev.graphloom.graph.LoadException;
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.codec.Values;
+import dev.graphloom.internal.convert.Rejection;
+import dev.graphloom.internal.diagnostic.Printable;
+import dev.graphloom.internal.function.Functions;
+import dev.graphloom.internal.plan.FieldUse;
+import dev.graphloom.internal.plan.Resource;
+import dev.graphloom.internal.plan.Step;
+import dev.graphloom.spi.ValueFunction;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Runs renames and calls. Each appends a batch to its level and never edits the record. */
 final class Transforms {
@@ -66,7 +67,8 @@ final class Transforms {
       List<Value> values =
           call.mode() == Step.Call.Mode.VALUES
               ? inputs(group, level)
-              : List.<Value>of(level.view(Batch.START));
+              : List.<Value>of(
+                  isPlain(level) && !renamesKeys(call) ? level.value : level.view(Batch.START));
       if (values == null) {
         return;
       }
@@ -115,9 +117,7 @@ final class Transforms {
   private void apply(
       Step.Call call, Step.Call.Group group, List<Value> arguments, Struct.Builder outputs) {
     Step.Call.Mode mode = call.mode();
-    if (mode == Step.Call.Mode.ALL_KEYS
-        || mode == Step.Call.Mode.INCLUDED_KEYS
-        || mode == Step.Call.Mode.EXCLUDED_KEYS) {
+    if (renamesKeys(call)) {
       renameKeys(call, group.inputs(), (Struct) arguments.get(0), outputs);
       return;
     }
@@ -135,11 +135,20 @@ final class Transforms {
         outputs.put(names.get(i), items.values().get(i));
       }
     } else if (!names.isEmpty()) {
-      outputs.put(names.get(mode == Step.Call.Mode.WHOLE_VIEW_TO_BATCH ? 0 : names.size() - 1), result);
+      outputs.put(
+          names.get(mode == Step.Call.Mode.WHOLE_VIEW_TO_BATCH ? 0 : names.size() - 1), result);
     }
   }
 
-  private void renameKeys(Step.Call call, List<String> listed, Struct view, Struct.Builder outputs) {
+  private static boolean renamesKeys(Step.Call call) {
+    return switch (call.mode()) {
+      case ALL_KEYS, INCLUDED_KEYS, EXCLUDED_KEYS -> true;
+      case VALUES, WHOLE_VIEW, WHOLE_VIEW_TO_BATCH -> false;
+    };
+  }
+
+  private void renameKeys(
+      Step.Call call, List<String> listed, Struct view, Struct.Builder outputs) {
     for (int i = 0; i < view.size(); i++) {
       String name = view.name(i);
       if (call.mode() == Step.Call.Mode.ALL_KEYS
@@ -174,15 +183,21 @@ final class Transforms {
     return function;
   }
 
-  private void fail(Step.Call call, List<List<Value>> arguments, RuntimeException failure, Expansion out) {
+  private void fail(
+      Step.Call call, List<List<Value>> arguments, RuntimeException failure, Expansion out) {
     if (failure instanceof LoadException) {
       throw failure;
     }
     Supplier<String> what =
         () ->
-            arguments.stream().flatMap(List::stream).map(Values::show).collect(Collectors.joining(", ", "(", "): "))
+            arguments.stream()
+                    .flatMap(List::stream)
+                    .map(Values::show)
+                    .collect(Collectors.joining(", ", "(", "): "))
                 + Printable.shorten(
-                    Objects.requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName()), 200);
+                    Objects.requireNonNullElse(
+                        failure.getMessage(), failure.getClass().getSimpleName()),
+                    200);
     if (!resource.tolerateErrors()) {
       throw Rejection.of("failed-call", call.function() + what.get());
     }

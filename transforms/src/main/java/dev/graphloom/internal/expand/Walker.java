@@ -1,11 +1,11 @@
 package dev.graphloom.internal.expand;
 
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.plan.Step;
+import dev.graphloom.internal.plan.Steps;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.graphloom.internal.plan.Step;
-import dev.graphloom.internal.plan.Steps;
-import dev.graphloom.graph.Value;
 
 /** Runs a pipeline down a record. Edge steps wait until the whole record has been walked. */
 final class Walker {
@@ -15,7 +15,12 @@ final class Walker {
   private final VertexSteps vertexSteps;
   private final FieldCensus census;
 
-  Walker(Conditions conditions, Cutter cutter, Transforms transforms, VertexSteps vertexSteps, FieldCensus census) {
+  Walker(
+      Conditions conditions,
+      Cutter cutter,
+      Transforms transforms,
+      VertexSteps vertexSteps,
+      FieldCensus census) {
     this.conditions = conditions;
     this.cutter = cutter;
     this.transforms = transforms;
@@ -23,14 +28,18 @@ final class Walker {
     this.census = census;
   }
 
-  void walk(Level level, Expansion out) {
-    Steps steps = level.steps;
-    census.see(steps, level.value);
-    for (Step.Let let : steps.lets()) {
+  void compute(Level level) {
+    for (Step.Let let : level.steps.lets()) {
       if (applies(let, level)) {
         level.compute(let.name(), conditions.evaluate(let.expression(), level));
       }
     }
+  }
+
+  /** Runs the steps that follow the computed fields. */
+  void walk(Level level, Expansion out) {
+    Steps steps = level.steps;
+    census.see(steps, level.value);
     for (Step.Descend descend : steps.descends()) {
       if (applies(descend, level)) {
         descend(descend, level, out);
@@ -70,8 +79,10 @@ final class Walker {
     }
   }
 
-  private void enter(Step.Descend step, Level level, @Nullable String key, Value value, Expansion out) {
-    boolean stays = key == null && step.cut() instanceof Step.Cut.None && !(value instanceof Value.Items);
+  private void enter(
+      Step.Descend step, Level level, @Nullable String key, Value value, Expansion out) {
+    boolean stays =
+        key == null && step.cut() instanceof Step.Cut.None && !(value instanceof Value.Items);
     int[] count = {0};
     cutter.cut(
         value,
@@ -80,11 +91,15 @@ final class Walker {
         piece -> {
           int index = count[0]++;
           if (!piece.value().isNull()) {
-            Location location = level.location.child(key, index);
-            Level child = level.below(step.pipeline(), location, piece.value(), stays ? level.index() : index);
+            Level child =
+                stays
+                    ? level.group(step.pipeline())
+                    : level.below(
+                        step.pipeline(), level.location.child(key, index), piece.value(), index);
             if (step.alias() != null) {
               child.compute(step.alias(), piece.named());
             }
+            compute(child);
             walk(child, out);
             if (child.isBarren()) {
               level.children.remove(level.children.size() - 1);

@@ -1,7 +1,11 @@
 package dev.graphloom.internal.expression;
 
+import dev.cel.common.types.CelType;
+import dev.cel.common.types.SimpleType;
 import dev.cel.common.values.CelByteString;
+import dev.cel.common.values.CelValue;
 import dev.cel.common.values.NullValue;
+import dev.cel.common.values.SelectableValue;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.codec.Values;
@@ -14,16 +18,30 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.RandomAccess;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Values to and from what CEL computes with. Objects and lists are viewed, never copied. */
+/** The values of one evaluation, to and from CEL. Objects and lists are viewed, never copied. */
 final class CelValues {
-  private CelValues() {}
+  private boolean readBlank;
 
-  static Object toCel(Value value) {
+  /** Whether the evaluation has read something absent, null or empty. */
+  boolean readBlank() {
+    return readBlank;
+  }
+
+  /** The value of a name, or of a field selected from one. */
+  Object variable(Value value) {
+    return value instanceof Struct || value instanceof Value.Items
+        ? new Unopened(value)
+        : toCel(value);
+  }
+
+  private Object toCel(Value value) {
+    readBlank |= value.isBlank();
     if (value instanceof Value.Text text) {
       return text.value();
     }
@@ -89,7 +107,47 @@ final class CelValues {
         : Value.of(result.toString());
   }
 
-  private static final class StructView extends AbstractMap<String, Object> {
+  /**
+   * CEL walks all of a map or list that a name gives it, unless it is one of its own values. Each
+   * item of a long list would otherwise pay for its whole {@code parent}.
+   */
+  @SuppressWarnings("Immutable") // It lives for one evaluation, on one thread.
+  private final class Unopened extends CelValue implements SelectableValue<String> {
+    private final Value content;
+
+    Unopened(Value content) {
+      this.content = content;
+    }
+
+    @Override
+    public Object value() {
+      return toCel(content);
+    }
+
+    @Override
+    public boolean isZeroValue() {
+      return false;
+    }
+
+    @Override
+    public CelType celType() {
+      return SimpleType.DYN;
+    }
+
+    @Override
+    public Object select(String name) {
+      return variable(content instanceof Struct struct ? struct.get(name) : Value.NULL);
+    }
+
+    @Override
+    public Optional<Object> find(String name) {
+      return content instanceof Struct struct && struct.has(name)
+          ? Optional.of(select(name))
+          : Optional.empty();
+    }
+  }
+
+  private final class StructView extends AbstractMap<String, Object> {
     private final Struct struct;
 
     StructView(Struct struct) {
@@ -119,7 +177,7 @@ final class CelValues {
     }
   }
 
-  private static final class ItemsView extends AbstractList<Object> {
+  private final class ItemsView extends AbstractList<Object> implements RandomAccess {
     private final List<Value> values;
 
     ItemsView(Value.Items items) {

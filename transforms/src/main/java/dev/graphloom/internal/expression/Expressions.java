@@ -65,17 +65,20 @@ public final class Expressions {
 
   /** Apart from its parent, so that a manifest with only paths loads no CEL class. */
   private static final class Interpreted {
+    /** How a parser words its failure on an empty text. That of durations does not tell. */
+    private static final Pattern EMPTY_TEXT = Pattern.compile("\"\"|''|empty|\\[]|duration");
+
     private Interpreted() {}
 
     static Evaluator of(Expression expression) {
       dev.cel.runtime.CelRuntime.Program program = Cel.program(expression);
       return scope -> {
-        CelVariableResolver variables = name -> Optional.of(CelValues.toCel(scope.variable(name)));
+        CelValues values = new CelValues();
+        CelVariableResolver variables = name -> Optional.of(values.variable(scope.variable(name)));
         try {
           return CelValues.fromCel(program.eval(variables));
         } catch (CelEvaluationException e) {
-          if (e.getErrorCode() == dev.cel.common.CelErrorCode.ATTRIBUTE_NOT_FOUND
-              || lacksInput(expression, scope)) {
+          if (lacksInput(e, values)) {
             return Value.NULL;
           }
           String problem =
@@ -91,10 +94,15 @@ public final class Expressions {
       };
     }
 
-    private static boolean lacksInput(Expression expression, Scope scope) {
-      return expression.fields().stream().anyMatch(name -> scope.variable(name).isBlank())
-          || expression.members().stream()
-              .anyMatch(member -> follow(member.split("\\.", 2), scope).isBlank());
+    /** A blank field excuses only a failure that it can have caused. */
+    private static boolean lacksInput(CelEvaluationException failure, CelValues values) {
+      return switch (failure.getErrorCode()) {
+        case ATTRIBUTE_NOT_FOUND -> true;
+        case DIVIDE_BY_ZERO, NUMERIC_OVERFLOW -> false;
+        case BAD_FORMAT ->
+            values.readBlank() && EMPTY_TEXT.matcher(String.valueOf(failure.getMessage())).find();
+        default -> values.readBlank();
+      };
     }
   }
 }

@@ -63,6 +63,24 @@ class ExpressionsTest {
       home.street + "!" => null
       int(empty) => null
       absent.deeper.still => null
+          double(empty) => null
+          timestamp(empty) => null
+          bool(empty) => null
+          duration(empty) => null
+          int(absent) => null
+          int(empty) > 1 || name == "x" => null
+          home.street == null => true
+          home.street.deeper + "!" => null
+          home["street"] + "!" => null
+          this.none + 1 => null
+          this.home == home => true
+          size(this.tags) + size(home) => 3
+          [tags, home] => [["a","bb"],{"town":"London"}]
+          age > 1 ? this.home : tags => {"town":"London"}
+          home.map(name, home[name]) => ["London"]
+          "town" in this.home => true
+          this.tags + tags => ["a","bb","a","bb"]
+          this.?home.?town.orValue("none") => "London"
       """)
   void evaluates(String source, String expected) throws IOException {
     assertThat(Json.toText(evaluate(source))).isEqualTo(expected);
@@ -77,6 +95,8 @@ class ExpressionsTest {
         .isInstanceOf(Rejection.class)
         .hasMessageContaining("by zero");
     assertThatThrownBy(() -> evaluate("digits + age")).isInstanceOf(Rejection.class);
+    assertThatThrownBy(() -> evaluate("(absent == null && empty == '' ? 0 : 1) + int(name)"))
+        .isInstanceOf(Rejection.class);
   }
 
   @ParameterizedTest
