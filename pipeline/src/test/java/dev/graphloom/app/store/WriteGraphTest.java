@@ -1,0 +1,104 @@
+package dev.graphloom.app.store;
+
+import static dev.graphloom.app.store.Prepared.book;
+import static dev.graphloom.app.store.Prepared.edge;
+import static dev.graphloom.app.store.Prepared.person;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.graphloom.Manifest;
+import dev.graphloom.WriteGraph;
+import dev.graphloom.app.Neo4jServer;
+import dev.graphloom.graph.Edge;
+import dev.graphloom.graph.Element;
+import dev.graphloom.graph.Vertex;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.coders.SerializableCoder;
+import org.apache.beam.sdk.testing.PAssert;
+import org.apache.beam.sdk.testing.TestPipeline;
+import org.apache.beam.sdk.testing.TestPipelineExtension;
+import org.apache.beam.sdk.transforms.Create;
+import org.apache.beam.sdk.values.PCollection;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
+@ExtendWith(TestPipelineExtension.class)
+class WriteGraphTest {
+  private final Neo4jServer server = Neo4jServer.shared();
+  private final WriteGraph sink = WriteGraph.to(server.uri(), Manifest.parse(Prepared.MANIFEST));
+
+  @Test
+  void givesTheGraphOfALoadEvenWhenWrittenTwiceAtOnce(TestPipeline pipeline, @TempDir Path folder) {
+    List<Element> elements = Library.of(40);
+    List<String> expected = Library.undisturbed(server, folder, elements);
+    PCollection<Vertex> vertices = only(Vertex.class, elements, pipeline);
+    PCollection<Edge> edges = only(Edge.class, elements, pipeline);
+
+    PAssert.thatSingleton(vertices.apply("Once", sink.withEdges(edges).withShards(4)))
+        .isEqualTo(360L);
+    PAssert.thatSingleton(
+            vertices.apply("Again", sink.withEdges(edges).withShards(3).withBatchRows(7)))
+        .isEqualTo(360L);
+    pipeline.run().waitUntilFinish();
+
+    assertThat(server.graph()).isEqualTo(expected);
+  }
+
+  @Test
+  void createsTheConstraintsEvenWithNothingToWrite(TestPipeline pipeline) {
+    PAssert.thatSingleton(write(List.of(), sink, pipeline)).isEqualTo(0L);
+    pipeline.run().waitUntilFinish();
+
+    assertThat(server.query("SHOW CONSTRAINTS")).hasSize(2);
+  }
+
+  @Test
+  void anEdgeWithoutAnEndFailsThePipelineAfterTheRestIsWritten(TestPipeline pipeline) {
+    Vertex ada = person(1);
+    write(
+        List.of(ada, edge(ada, "knows", ada, 0), edge(ada, "read", book("a", 9), 0)),
+        sink,
+        pipeline);
+
+    assertThatThrownBy(pipeline::run)
+        .rootCause()
+        .hasMessageContainingAll("refused 1 element", "one of its ends is not in the store");
+    assertThat(server.graph())
+        .containsExactly("(:Person {id: 1})", "(:Person {id: 1})-[:knows]->(:Person {id: 1})");
+  }
+
+  @Test
+  void anUndeclaredTypeIsNamed(TestPipeline pipeline) {
+    write(List.of(edge(person(1), "envies", person(2), 0)), sink, pipeline);
+
+    assertThatThrownBy(pipeline::run)
+        .rootCause()
+        .hasMessageContainingAll("does not declare", "envies");
+  }
+
+  @Test
+  void withoutSchemaRightsAMissingConstraintStopsIt(TestPipeline pipeline) {
+    write(List.of(person(1)), sink.withoutCreatingSchema(), pipeline);
+
+    assertThatThrownBy(pipeline::run)
+        .rootCause()
+        .hasMessageContaining("the store lacks the uniqueness constraint");
+    assertThat(server.vertices()).isZero();
+  }
+
+  private static PCollection<Long> write(
+      List<Element> elements, WriteGraph sink, Pipeline pipeline) {
+    return only(Vertex.class, elements, pipeline)
+        .apply(sink.withEdges(only(Edge.class, elements, pipeline)));
+  }
+
+  private static <E extends Element> PCollection<E> only(
+      Class<E> kind, List<Element> elements, Pipeline pipeline) {
+    List<E> chosen = elements.stream().filter(kind::isInstance).map(kind::cast).toList();
+    return pipeline.apply(
+        kind.getSimpleName(), Create.of(chosen).withCoder(SerializableCoder.of(kind)));
+  }
+}
