@@ -106,6 +106,13 @@ final class Column {
     return distinct;
   }
 
+  boolean isAbsent(int row) {
+    Value cell = cells.get(row);
+    return isEmpty(cell)
+        || (cell instanceof Value.Text text
+            && typing().spelling().nullValues().contains(text.value()));
+  }
+
   /** Whether every row has a value. */
   boolean isFull() {
     return values().size() == cells.size();

@@ -57,13 +57,15 @@ public record Draft(String text, int vertexTypes, int edgeTypes, List<String> em
     References references = new References(sources, kinds);
     sources.stream().flatMap(source -> source.top().all()).toList().forEach(references::findIn);
     Links.find(sources, kinds);
+    Embedded embedded = new Embedded(kinds);
+    sources.forEach(source -> embedded.findIn(source.top()));
     boolean complete = sources.stream().allMatch(Source::complete);
     return write(
         sources,
         empty,
         complete
             ? ""
-            : "Only the first records were sampled: later ones may break a key or a type, or have other fields. See --sample.");
+            : "Not every record was sampled, so a key may recur later. A dry run counts that; see also --sample.");
   }
 
   /** Drafts from a database's keys. A user and password come from the URL or the environment. */

@@ -10,7 +10,6 @@ import dev.graphloom.internal.diagnostic.Printable;
 import dev.graphloom.internal.diagnostic.UsageException;
 import dev.graphloom.internal.read.Formats;
 import dev.graphloom.internal.read.Outline;
-import dev.graphloom.internal.read.Sample;
 import dev.graphloom.internal.read.Specimen;
 import dev.graphloom.internal.run.RunFolder;
 import java.io.File;
@@ -40,6 +39,7 @@ record FileSources(Path folder, @Nullable String format, @Nullable String encodi
 
   private static final long BYTES_PER_RECORD = 2000;
   private static final int PEEKED_RECORDS = 100;
+  private static final long SEARCHED_BYTES = 128L << 20;
 
   /** The records at one path of one file. */
   private record Part(Specimen file, List<String> path, List<String> beside, Set<String> fields) {}
@@ -130,9 +130,10 @@ record FileSources(Path folder, @Nullable String format, @Nullable String encodi
   }
 
   private static Set<String> fields(Specimen file, List<String> path) {
-    return file.sample(path, PEEKED_RECORDS, 1 << 20).records().stream()
-        .flatMap(record -> record.names().stream())
-        .collect(Collectors.toSet());
+    return new Sample(PEEKED_RECORDS, 1 << 20, 0)
+        .read(sink -> file.read(path, sink)).records().stream()
+            .flatMap(record -> record.names().stream())
+            .collect(Collectors.toSet());
   }
 
   private static boolean continues(Part first, Part next) {
@@ -144,18 +145,8 @@ record FileSources(Path folder, @Nullable String format, @Nullable String encodi
   }
 
   private Sample sample(List<Part> parts, long bytes) {
-    Sample sample = new Sample(List.of(), 0, true, 0);
-    for (int i = 0; i < parts.size() && sample.complete(); i++) {
-      sample =
-          sample.then(
-              parts
-                  .get(i)
-                  .file()
-                  .sample(
-                      parts.get(i).path(),
-                      records - sample.records().size(),
-                      bytes - sample.bytes()));
-    }
+    Sample sample = new Sample(records, bytes, SEARCHED_BYTES);
+    parts.forEach(part -> sample.read(sink -> part.file().read(part.path(), sink)));
     return sample;
   }
 
@@ -173,8 +164,7 @@ record FileSources(Path folder, @Nullable String format, @Nullable String encodi
     Optional.ofNullable(format).ifPresent(stated -> connector.put("format", Value.of(stated)));
     Optional.ofNullable(encoding).ifPresent(stated -> connector.put("encoding", Value.of(stated)));
     String evidence =
-        (sample.complete() ? "" : "the first ")
-            + Printable.count(sample.records().size(), "record")
+        sample.describe()
             + (first.path().isEmpty() ? "" : " at `" + String.join("/", first.path()) + "`")
             + " of "
             + Path.of(first.file().path()).getFileName()
@@ -191,7 +181,7 @@ record FileSources(Path folder, @Nullable String format, @Nullable String encodi
     Level top =
         new Shapes(Set.of("csv", "tsv", "xml").contains(kind))
             .top(Names.isContainer(inner) ? stem(first.file().path()) : inner, sample.records());
-    return new Source(top, connector.build(), sample.complete(), evidence);
+    return new Source(top, connector.build(), sample.isComplete(), evidence);
   }
 
   private static Value oneOrList(List<Value> values) {

@@ -9,10 +9,7 @@ import java.util.List;
  */
 record Key(List<Column> columns, List<Column> varying, String evidence) {
   static final Key NONE =
-      new Key(
-          List.of(),
-          List.of(),
-          "no field or pair of fields identifies it, so each occurrence is a vertex");
+      new Key(List.of(), List.of(), "no fields identify it, so each occurrence is a vertex");
 
   boolean isSingle() {
     return columns.size() == 1;

@@ -1,9 +1,10 @@
 package dev.graphloom.app.init;
 
 import dev.graphloom.graph.Value;
+import dev.graphloom.internal.convert.Conversions;
 import dev.graphloom.internal.diagnostic.Printable;
+import dev.graphloom.internal.plan.Spelling;
 import dev.graphloom.internal.plan.ValueType;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -12,6 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Chooses keys: uniqueness decides what can be one, and names decide among those. */
 final class Keys {
@@ -56,7 +58,8 @@ final class Keys {
   /** In fewer rows, a field is often unique by chance. */
   private static final int CONVINCING_ROWS = 20;
 
-  private static final int PAIR_CANDIDATES = 6;
+  private static final int CONVINCING_FOR_THREE = 1000;
+  private static final int PART_CANDIDATES = 6;
 
   /** What a field's name says, best first. */
   enum Hint {
@@ -90,9 +93,24 @@ final class Keys {
     if (Names.isIdLike(field)) {
       return Hint.OTHER_ID;
     }
-    return NATURAL.contains(Names.lastWord(field))
+    return NATURAL.contains(Names.lastWord(field)) || isCodeOfName(level, column)
         ? Hint.NATURAL
         : LABELS.contains(Names.lastWord(field)) ? Hint.LABEL : Hint.NONE;
+  }
+
+  /**
+   * Whether it leads a name and holds codes such as {@code W12}: names collide where codes do not.
+   */
+  private static boolean isCodeOfName(Level level, Column column) {
+    return !level.columns.isEmpty()
+        && level.columns.get(0) == column
+        && column.typing().type() == ValueType.STRING
+        && !Types.isNamedAsText(column.field())
+        && level.columns.stream()
+            .skip(1)
+            .anyMatch(other -> LABELS.contains(Names.lastWord(other.field())))
+        && column.distinct().stream()
+            .allMatch(text -> text.indexOf(' ') < 0 && text.chars().anyMatch(Character::isDigit));
   }
 
   private static List<Column> candidates(Level level) {
@@ -105,7 +123,9 @@ final class Keys {
   /** A file's first column is usually its key, whatever it calls its records. */
   private static Hint rank(Level level, Column column) {
     Hint hint = hint(level, column);
-    return hint == Hint.OTHER_ID && level.parent == null && level.columns.get(0) == column
+    return hint == Hint.OTHER_ID
+            && level.parent == null
+            && (level.columns.get(0) == column || column.path().size() > 1)
         ? Hint.OWN_ID
         : hint;
   }
@@ -119,7 +139,8 @@ final class Keys {
           hint != Hint.NONE
               || (level.columns.get(0) == column
                   && (column.typing().type() == ValueType.STRING
-                      || level.rows() >= CONVINCING_ROWS));
+                      || level.rows() >= CONVINCING_ROWS
+                      || countsUp(column)));
       if (plausible && column.isUnique()) {
         return new Key(List.of(column), List.of(), counts(column));
       }
@@ -134,29 +155,70 @@ final class Keys {
             counts(column) + "; of records that share one, the later wins");
       }
     }
+    return composite(level);
+  }
+
+  private static boolean countsUp(Column column) {
+    List<Long> numbers =
+        column.values().stream()
+            .map(
+                value -> ((Value.Int) Conversions.to(ValueType.INT, value, Spelling.USUAL)).value())
+            .toList();
+    return IntStream.range(1, numbers.size())
+        .allMatch(row -> numbers.get(row) == numbers.get(row - 1) + 1);
+  }
+
+  /** The first pair of leading columns that is unique, or else such a triple. */
+  private static Key composite(Level level) {
     List<Column> first =
         level.columns.stream()
             .filter(
                 column ->
                     column.isFull()
                         && (column.mayIdentify() || column.typing().type() == ValueType.DATE))
-            .limit(PAIR_CANDIDATES)
+            .limit(PART_CANDIDATES)
+            .filter(column -> !column.isUnique())
             .toList();
-    for (int second = 1; second < first.size() && level.rows() >= CONVINCING_ROWS; second++) {
-      for (Column other : first.subList(0, second)) {
-        List<Column> pair = List.of(other, first.get(second));
-        if (pair.stream().noneMatch(Column::isUnique)
-            && pair.stream().anyMatch(column -> hint(level, column) != Hint.NONE)
-            && distinct(level, pair) == level.rows()) {
-          return new Key(
-              pair,
-              List.of(),
-              "no one field is unique; this pair is, in "
-                  + Printable.count(level.rows(), "record"));
-        }
-      }
-    }
-    return Key.NONE;
+    List<List<Column>> pairs = extended(first.stream().map(List::of).toList(), first);
+    // Three columns are often unique by chance, so they must be the record's name and two more.
+    Stream<List<Column>> triples =
+        extended(pairs, first).stream()
+            .filter(
+                parts ->
+                    level.rows() >= CONVINCING_FOR_THREE && parts.get(0) == level.columns.get(0));
+    return Stream.concat(pairs.stream(), triples)
+        .filter(
+            parts ->
+                level.rows() >= CONVINCING_ROWS
+                    && parts.stream().anyMatch(column -> hint(level, column) != Hint.NONE)
+                    && isUnique(level, parts))
+        .findFirst()
+        .map(
+            parts ->
+                new Key(
+                    parts,
+                    List.of(),
+                    "no one field is unique; together these are, in "
+                        + Printable.count(level.rows(), "record")))
+        .orElse(Key.NONE);
+  }
+
+  /** Each of the lists with one later column added, those that end earliest first. */
+  private static List<List<Column>> extended(List<List<Column>> lists, List<Column> columns) {
+    return columns.stream()
+        .flatMap(
+            last ->
+                lists.stream()
+                    .filter(
+                        parts ->
+                            columns.indexOf(parts.get(parts.size() - 1)) < columns.indexOf(last))
+                    .map(parts -> Stream.concat(parts.stream(), Stream.of(last)).toList()))
+        .toList();
+  }
+
+  private static boolean isUnique(Level level, List<Column> columns) {
+    Set<Object> seen = new HashSet<>();
+    return IntStream.range(0, level.rows()).allMatch(row -> seen.add(tuple(columns, row)));
   }
 
   /** The key of nested objects, where one thing may turn up in many records. */
@@ -226,36 +288,37 @@ final class Keys {
     return describes || (isName && level.way.several());
   }
 
-  /** The columns on which rows of one key disagree. A few spellings of a name do not count. */
   private static List<Column> varying(Level level, List<Column> key) {
-    List<List<Value>> tuples = tuples(level, key);
-    List<Column> varying = new ArrayList<>();
-    for (Column column : level.columns) {
-      Map<List<Value>, Value> first = new HashMap<>();
-      Set<List<Value>> differing = new HashSet<>();
-      for (int row = 0; row < level.rows(); row++) {
-        Value cell = column.cells().get(row);
-        Value earlier = Column.isEmpty(cell) ? null : first.putIfAbsent(tuples.get(row), cell);
-        if (earlier != null && !earlier.equals(cell)) {
-          differing.add(tuples.get(row));
-        }
-      }
-      if (differing.size()
-          > (LABELS.contains(Names.lastWord(column.field())) ? first.size() / 10 : 0)) {
-        varying.add(column);
-      }
-    }
-    return varying;
-  }
-
-  private static List<List<Value>> tuples(Level level, List<Column> columns) {
-    return IntStream.range(0, level.rows())
-        .mapToObj(row -> columns.stream().map(column -> column.cells().get(row)).toList())
+    return level.columns.stream()
+        .filter(column -> !key.contains(column) && varies(level, key, column))
         .toList();
   }
 
+  /** Whether rows of one key disagree on the column. A few spellings of a name do not count. */
+  static boolean varies(Level level, List<Column> key, Column column) {
+    int tolerated =
+        LABELS.contains(Names.lastWord(column.field())) ? key.get(0).distinct().size() / 10 : 0;
+    Map<Object, Value> first = new HashMap<>();
+    Set<Object> differing = new HashSet<>();
+    for (int row = 0; row < level.rows() && differing.size() <= tolerated; row++) {
+      Value cell = column.cells().get(row);
+      Value earlier = Column.isEmpty(cell) ? null : first.putIfAbsent(tuple(key, row), cell);
+      if (earlier != null && !earlier.equals(cell)) {
+        differing.add(tuple(key, row));
+      }
+    }
+    return differing.size() > tolerated;
+  }
+
+  private static Object tuple(List<Column> columns, int row) {
+    return columns.size() == 1
+        ? columns.get(0).cells().get(row)
+        : columns.stream().map(column -> column.cells().get(row)).toList();
+  }
+
   private static int distinct(Level level, List<Column> columns) {
-    return new HashSet<>(tuples(level, columns)).size();
+    return (int)
+        IntStream.range(0, level.rows()).mapToObj(row -> tuple(columns, row)).distinct().count();
   }
 
   static String counts(Column column) {

@@ -48,6 +48,27 @@ final class Kinds {
             + (level.way.keys().isEmpty()
                 ? "keys that are data"
                 : "`" + String.join(".", level.way.keys()) + "`");
+    if (level.key.columns().isEmpty()) {
+      // Objects that recur under one key are the same things under its neighbor, where they are
+      // rarer.
+      placed.stream()
+          .filter(
+              other ->
+                  other.parent == level.parent
+                      && other.key.columns().size() > 1
+                      && similarity(level, other) == 1
+                      && level.columns.stream().allMatch(Column::isFull))
+          .findFirst()
+          .ifPresent(
+              other ->
+                  level.key =
+                      new Key(
+                          other.key.fields().stream()
+                              .flatMap(field -> level.column(field).stream())
+                              .toList(),
+                          List.of(),
+                          other.key.evidence()));
+    }
     for (Level other : placed) {
       String reason = sameThings(level, other);
       if (reason != null) {
@@ -134,9 +155,9 @@ final class Kinds {
             || !overlap.agreeing().isEmpty()
             || (named && overlap.disagreeing().isEmpty()))) {
       return Printable.count(overlap.shared())
-          + " of their "
+          + " of "
           + Printable.count(key.distinct().size(), "key")
-          + " are those of a "
+          + " found in "
           + type;
     }
     boolean recursive =
@@ -161,6 +182,7 @@ final class Kinds {
     IntStream.range(0, other.rows()).forEach(row -> rows.put(keyOf(other, row), row));
     List<List<String>> keys =
         IntStream.range(0, level.rows()).mapToObj(row -> keyOf(level, row)).toList();
+    Set<List<String>> distinct = new HashSet<>(keys);
     List<Column> agreeing = new ArrayList<>();
     List<Column> disagreeing = new ArrayList<>();
     for (Column column : level.columns) {
@@ -183,11 +205,10 @@ final class Kinds {
         disagreeing.add(column);
       } else if (same > 0
           && column.typing().type() == ValueType.STRING
-          && column.distinct().size() * 2 > new HashSet<>(keys).size()) {
+          && column.distinct().size() * 2 > distinct.size()) {
         agreeing.add(column);
       }
     }
-    Set<List<String>> distinct = new HashSet<>(keys);
     int shared = (int) distinct.stream().filter(rows::containsKey).count();
     return new Overlap(shared, (double) shared / distinct.size(), agreeing, disagreeing);
   }

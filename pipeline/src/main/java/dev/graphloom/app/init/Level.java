@@ -49,6 +49,9 @@ final class Level {
    */
   record Way(List<String> keys, boolean several, boolean anyKey, @Nullable String separator) {
     static final Way TOP = new Way(List.of(), true, false, null);
+
+    /** To some of the parent's own columns. */
+    static final Way BESIDE = new Way(List.of(), false, false, null);
   }
 
   Level(String name, @Nullable Level parent, Way way, List<Integer> owners) {

@@ -67,8 +67,13 @@ final class Pipelines {
     // Where a record holds one type at several levels, a connect step must say which it means.
     Set<String> taken = new HashSet<>();
     for (Level level : source.top().all().toList()) {
+      Stream<Level> beside =
+          level.way.equals(Level.Way.BESIDE)
+              ? requireNonNull(level.parent).all().filter(other -> other != level)
+              : Stream.empty();
       if (level.kind != null
-          && Stream.concat(level.ancestors(), level.all().skip(1))
+          && Stream.of(level.ancestors(), level.all().skip(1), beside)
+              .flatMap(levels -> levels)
               .anyMatch(other -> other.kind == level.kind)) {
         roles.put(
             level,
@@ -139,7 +144,7 @@ final class Pipelines {
     } else {
       edge(level, owner, depth);
     }
-    level.children.forEach(child -> descend(child, depth));
+    descend(level.children, 0, depth);
   }
 
   /** The edge that a level without a vertex is, if it is one. */
@@ -152,7 +157,11 @@ final class Pipelines {
                 references.stream()
                     .map(
                         reference ->
-                            reference.columns().get(0).field() + ": " + reference.evidence()))
+                            (owner.isPresent() && level.rows() == 0
+                                    ? level.name
+                                    : reference.columns().get(0).field())
+                                + ": "
+                                + reference.evidence()))
             .filter(part -> !part.isEmpty())
             .collect(Collectors.joining("; "));
     if (owner.isPresent()) {
@@ -223,16 +232,20 @@ final class Pipelines {
     if (roles.containsKey(level)) {
       yaml.line(depth + 1, "role: " + Yaml.scalar(roles.get(level)));
     }
+    boolean beside = level.way.equals(Level.Way.BESIDE);
     Struct.Builder from = Struct.builder();
     level.properties.forEach(
         (property, column) -> {
-          if (!property.equals(column.field())) {
+          if (beside || !property.equals(column.field())) {
             from.put(property, Value.of(column.field()));
           }
         });
     Struct mapped = from.build();
     if (!mapped.isEmpty()) {
       yaml.line(depth + 1, "from: " + Yaml.flow(mapped));
+    }
+    if (beside) {
+      yaml.line(depth + 1, "extraction_scope: mapped_only");
     }
     Stream<String> strangers =
         Stream.of(
@@ -255,25 +268,33 @@ final class Pipelines {
     }
   }
 
-  private void descend(Level child, int depth) {
-    List<String> hops =
-        Stream.concat(
-                child.way.keys().stream().map(key -> "- key: " + Yaml.scalar(key)),
-                child.way.anyKey() ? Stream.of("- any_key: true") : Stream.empty())
-            .toList();
-    int inner = depth;
-    for (int i = 0; i < hops.size(); i++, inner += 2) {
-      yaml.line(inner, hops.get(i));
-      if (i == hops.size() - 1 && child.rows() == 0) {
-        String separator = child.way.separator();
-        if (separator != null) {
-          yaml.line(inner + 1, "split_regex: " + Yaml.quoted(separator));
-        }
-        yaml.line(inner + 1, "as: " + Yaml.scalar(child.columns.get(0).field()));
+  /** Goes down to the levels, whose first {@code taken} keys were followed, each key once. */
+  private void descend(List<Level> levels, int taken, int depth) {
+    Map<String, List<Level>> byKey = new LinkedHashMap<>();
+    for (Level level : levels) {
+      if (level.way.keys().size() > taken) {
+        byKey.computeIfAbsent(level.way.keys().get(taken), unused -> new ArrayList<>()).add(level);
+      } else if (level.way.anyKey()) {
+        yaml.line(depth, "- any_key: true");
+        yaml.line(depth + 1, "pipeline:");
+        steps(level, depth + 2);
+      } else {
+        steps(level, depth);
       }
-      yaml.line(inner + 1, "pipeline:");
     }
-    steps(child, inner);
+    byKey.forEach(
+        (key, below) -> {
+          yaml.line(depth, "- key: " + Yaml.scalar(key));
+          Level first = below.get(0);
+          if (first.rows() == 0 && first.way.keys().size() == taken + 1) {
+            Optional.ofNullable(first.way.separator())
+                .ifPresent(
+                    separator -> yaml.line(depth + 1, "split_regex: " + Yaml.quoted(separator)));
+            yaml.line(depth + 1, "as: " + Yaml.scalar(first.columns.get(0).field()));
+          }
+          yaml.line(depth + 1, "pipeline:");
+          descend(below, taken + 1, depth + 2);
+        });
   }
 
   private End made(Level level) {

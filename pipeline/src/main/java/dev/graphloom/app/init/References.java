@@ -4,7 +4,9 @@ import dev.graphloom.internal.plan.Expression;
 import dev.graphloom.internal.plan.ValueType;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -17,7 +19,10 @@ final class References {
   /** Longer texts are prose, not lists of keys. */
   private static final int LONGEST_LIST = 2000;
 
+  private static final int LONGEST_WORD = 50;
+
   private final List<Target> targets = new ArrayList<>();
+  private final Map<String, Kind> vocabularies = new HashMap<>();
   private final Kinds kinds;
 
   References(List<Source> sources, Kinds kinds) {
@@ -95,6 +100,10 @@ final class References {
               .add(reference(name, pieces, fit.get()));
           return;
         }
+        if (whole.isEmpty() && isVocabulary(column, pieces)) {
+          makeThings(level, column, pieces, separator);
+          return;
+        }
       }
     }
     whole.ifPresent(fit -> level.references.add(reference(name, column, fit)));
@@ -121,14 +130,30 @@ final class References {
     } else if (items.typing().type() == ValueType.STRING
         && items.mayIdentify()
         && items.distinct().size() <= 0.8 * items.values().size()) {
-      Level values = below(level, column, items, null);
-      values.evidence = "the items of `" + column.field() + "` recur across records";
-      values.kind = kinds.keyedBy(name, "name", values.evidence, Keys.counts(items));
-      values.properties.put("name", items);
-      level.columns.remove(column);
-      level.edgeColumns.remove(column);
-      level.properties.values().remove(column);
+      makeThings(level, column, items, null);
     }
+  }
+
+  /** Whether the texts are varied choices from a few short words, as {@code Drama|War} is. */
+  private static boolean isVocabulary(Column column, Column pieces) {
+    return pieces.typing().type() == ValueType.STRING
+        && !Names.singular(Names.words(column.field())).equals(Names.words(column.field()))
+        && pieces.distinct().size() * 2 <= pieces.values().size()
+        && pieces.distinct().stream().allMatch(piece -> piece.length() <= LONGEST_WORD);
+  }
+
+  /** Makes a vertex of each distinct item. */
+  private void makeThings(Level level, Column column, Column items, @Nullable String separator) {
+    Level values = below(level, column, items, separator);
+    values.evidence = "the items of `" + column.field() + "` recur across records";
+    values.kind =
+        vocabularies.computeIfAbsent(
+            Names.type(listName(column)),
+            name -> kinds.keyedBy(name, "name", values.evidence, Keys.counts(items)));
+    values.properties.put("name", items);
+    level.columns.remove(column);
+    level.edgeColumns.remove(column);
+    level.properties.values().remove(column);
   }
 
   /** In XML, the items of {@code tags} are each a {@code tag}. */

@@ -19,6 +19,8 @@ record Shapes(boolean untyped) {
   private static final int MOST_COLUMNS = 500;
   private static final int DEEPEST = 16;
   private static final int FEWEST_DATA_KEYS = 5;
+  private static final Set<String> WRAPPERS =
+      Set.of("properties", "attributes", "fields", "_source");
 
   Level top(String name, List<Struct> records) {
     return level(
@@ -85,8 +87,14 @@ record Shapes(boolean untyped) {
             && first.length() < 1000
             && first.indexOf(0) < 0
             && !first.equals("_occurrence");
+    // The `name` under `properties` is simply the name, unless there is another.
+    boolean wrapped = path.size() == 2 && WRAPPERS.contains(first) && !taken.contains(path.get(1));
     String joined =
-        Printable.shorten(String.join("_", path), 200)
+        Printable.shorten(
+                String.join("_", wrapped ? path.subList(1, 2) : path)
+                    .replace("+", "plus")
+                    .replace("_-", "_minus"),
+                200)
             .replaceAll("[^\\p{L}\\d]+", "_")
             .replaceAll("^_|_$", "");
     String field =

@@ -8,7 +8,6 @@ import dev.graphloom.graph.Value;
 import dev.graphloom.internal.plan.Sql;
 import dev.graphloom.internal.plan.ValueType;
 import dev.graphloom.internal.read.Database;
-import dev.graphloom.internal.read.Sample;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -29,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Drafts from what a database declares: its tables, primary keys and foreign keys. */
 final class Tables {
   private static final int SQLITE_SAMPLE_ROWS = 10_000;
+  private static final long SAMPLE_BYTES = 16 << 20;
 
   private final Database database;
   private final java.sql.DatabaseMetaData catalog;
@@ -139,9 +139,7 @@ final class Tables {
                 : Sql.column(table.schema(), table.name()));
     // SQLite lets any column hold any value, so its rows say more than its declarations.
     List<Struct> sample =
-        database.isSqlite()
-            ? Sample.of(database, table.name(), query, SQLITE_SAMPLE_ROWS, 16 << 20).records()
-            : List.of();
+        database.isSqlite() ? firstRows(table, query, SQLITE_SAMPLE_ROWS) : List.of();
     List<Column> columns = new ArrayList<>();
     try (java.sql.Statement statement = catalog.getConnection().createStatement();
         ResultSet none = statement.executeQuery(query + " WHERE 1 = 0")) {
@@ -279,18 +277,21 @@ final class Tables {
             .getKey();
     String name =
         table.schema() == null ? Sql.quote(table.name()) : Sql.column(table.schema(), table.name());
-    return Sample.of(
-            database,
-            table.name(),
+    return firstRows(
+            table,
             "SELECT 1 AS gap FROM "
                 + name
                 + " t WHERE "
                 + Sql.column("t", column.field())
                 + " IS NULL",
-            1,
-            Long.MAX_VALUE)
-        .records()
+            1)
         .isEmpty();
+  }
+
+  private List<Struct> firstRows(Table table, String query, int rows) {
+    return new Sample(rows, SAMPLE_BYTES, 0)
+        .read(sink -> database.readRows(table.name(), query, sink))
+        .records();
   }
 
   /** SQLite repeats names in whatever letter case the foreign key wrote them. */

@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 
 /**
  * A column whose values a reference could hold, and how well another column fits it.
@@ -16,9 +18,8 @@ import java.util.Set;
  * @param complete whether the sample holds all its values
  */
 record Target(Level level, Kind kind, Column key, boolean complete) {
-  private static final Set<String> CATEGORIES =
-      Set.of("type", "status", "class", "kind", "level", "state");
-  private static final Set<String> TO_OWN_TYPE =
+  static final Set<String> CATEGORIES = Set.of("type", "status", "class", "kind", "level", "state");
+  static final Set<String> TO_OWN_TYPE =
       Set.of("parent", "previous", "prev", "next", "reply", "root", "original", "child");
   private static final Set<String> TO_PEOPLE =
       Set.of(
@@ -63,10 +64,14 @@ record Target(Level level, Kind kind, Column key, boolean complete) {
   /** How far above chance the matches of an unnamed number must be, in standard deviations. */
   private static final double SIGNIFICANT = 4;
 
+  private static final Pattern COUNT = Pattern.compile("[1-9]\\d{0,5}");
+
+  private static final String UNNAMED = "; its name does not say so, so check it";
+
   /** A column that could refer to a target. Of several targets, the highest score wins. */
   record Fit(Target target, int matched, int distinct, double score, String why) {
     String evidence() {
-      return "%s of %s found in %s.%s%s%s"
+      return "%s of %s found in %s%s.%s%s"
           .formatted(
               Printable.count(matched),
               Printable.count(distinct, "distinct value"),
@@ -134,20 +139,24 @@ record Target(Level level, Kind kind, Column key, boolean complete) {
       return accept(
           share >= (Names.isIdLike(name) ? 0.5 : 0.8)
               && (distinct > 1 || Names.isIdLike(name))
-              && column.typing().type() == ValueType.STRING,
+              && column.typing().type() == ValueType.STRING
+              && (Names.isIdLike(name) || !areCounts(column)),
           matched,
           distinct,
           score,
           "");
     }
     boolean end = words.size() == 1 && ENDS.contains(words.get(0));
-    if (share < 0.9
-        || !(end || Names.isIdLike(name))
-        || words.isEmpty()
-        || CATEGORIES.contains(words.get(words.size() - 1))) {
+    if (share < 0.9 || words.isEmpty() || CATEGORIES.contains(words.get(words.size() - 1))) {
       return Optional.empty();
     }
     LongSummaryStatistics range = numbers(column).summaryStatistics();
+    if (!end && !Names.isIdLike(name)) {
+      // Counts and amounts start near zero, and do not stay within a narrow band far above it.
+      LongSummaryStatistics keys = numbers(key).summaryStatistics();
+      boolean band = keys.getMin() >= 100 && keys.getMax() / 2 < keys.getMin();
+      return accept(band && !own && share == 1 && distinct >= 3, matched, distinct, score, UNNAMED);
+    }
     double density =
         Math.min(
             1,
@@ -166,7 +175,7 @@ record Target(Level level, Kind kind, Column key, boolean complete) {
         matched,
         distinct,
         score + reach + (beyondChance ? 5 : 0),
-        "; its name does not say so, so check it");
+        UNNAMED);
   }
 
   private Optional<Fit> accept(
@@ -176,7 +185,15 @@ record Target(Level level, Kind kind, Column key, boolean complete) {
         : Optional.empty();
   }
 
-  private static java.util.stream.LongStream numbers(Column column) {
+  /**
+   * Whether a text column holds plain numbers but for a few values, which overlap by chance too.
+   */
+  private static boolean areCounts(Column column) {
+    return column.distinct().stream().filter(text -> COUNT.matcher(text).matches()).count()
+        > 0.95 * column.distinct().size();
+  }
+
+  private static LongStream numbers(Column column) {
     return column.values().stream()
         .mapToLong(
             value -> ((Value.Int) Conversions.to(ValueType.INT, value, Spelling.USUAL)).value());

@@ -45,7 +45,7 @@ final class Types {
           "-?((\\d+|\\d{1,3}(,\\d{3})+)(\\.\\d+)?|\\.\\d+|\\d(\\.\\d+)?[eE][-+]\\d{1,2})");
   private static final Pattern WITH_COMMA =
       Pattern.compile("-?(\\d+|\\d{1,3}(\\.\\d{3})+)(,\\d+)?");
-  private static final int EXACT_DIGITS = 17;
+  static final int EXACT_DIGITS = 17;
 
   private Types() {}
 
@@ -62,6 +62,17 @@ final class Types {
         cells.stream().flatMap(Column::items).filter(value -> !Column.isEmpty(value)).toList();
     Typing scalar = scalar(name, values, untyped);
     return cells.stream().anyMatch(Value.Items.class::isInstance) ? scalar.asList() : scalar;
+  }
+
+  /** Whether the text is one that may stand for null, true or false. */
+  static boolean isWord(String text) {
+    return text.length() <= 5
+        && (NULL_MARKS.contains(text) || FLAGS.contains(text.toLowerCase(Locale.ROOT)));
+  }
+
+  /** Whether a field of this name holds text however much it looks like a number. */
+  static boolean isNamedAsText(String name) {
+    return Names.words(name).stream().anyMatch(CODES::contains);
   }
 
   private static boolean isNested(Value cell) {
@@ -86,12 +97,16 @@ final class Types {
     }
     List<String> marks =
         values.stream()
+            .filter(Value.Text.class::isInstance)
             .map(Value::asText)
             .filter(NULL_MARKS::contains)
             .distinct()
             .sorted()
             .toList();
-    List<Value> rest = values.stream().filter(value -> !marks.contains(value.asText())).toList();
+    List<Value> rest =
+        marks.isEmpty()
+            ? values
+            : values.stream().filter(value -> !marks.contains(value.asText())).toList();
     Typing found =
         rest.isEmpty()
             ? Typing.of(ValueType.STRING, "text")
@@ -127,7 +142,7 @@ final class Types {
   }
 
   private static Typing text(String name, List<Value> values, boolean untyped) {
-    if (Names.words(name).stream().anyMatch(CODES::contains)) {
+    if (isNamedAsText(name)) {
       return Typing.of(ValueType.STRING, "text, as its name suggests");
     }
     if (all(values, WITH_POINT) || all(values, WITH_COMMA)) {

@@ -13,6 +13,7 @@ final class Yaml {
       Pattern.compile(
           "(?!(?i:y|n|yes|no|on|off|true|false|null)$)(\\.\\./)?[\\p{L}_/][\\p{L}\\d_./-]*");
   private static final int COMMENT_COLUMN = 56;
+  private static final int COMMENT_WIDTH = 110;
 
   private final StringBuilder text = new StringBuilder();
 
@@ -34,7 +35,13 @@ final class Yaml {
 
   void comment(int depth, String comment) {
     if (!comment.isEmpty()) {
-      line(depth, "# " + escaped(comment));
+      String rest = escaped(comment);
+      for (int end;
+          rest.length() > COMMENT_WIDTH && (end = rest.lastIndexOf("; ", COMMENT_WIDTH)) > 0;
+          rest = rest.substring(end + 2)) {
+        line(depth, "# " + rest.substring(0, end + 1));
+      }
+      line(depth, "# " + rest);
     }
   }
 

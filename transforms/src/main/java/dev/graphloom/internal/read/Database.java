@@ -2,6 +2,7 @@ package dev.graphloom.internal.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.graphloom.graph.Limits;
 import dev.graphloom.graph.LoadException;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.codec.Values;
@@ -113,6 +114,11 @@ public record Database(
           "cannot read %s from the database `%s`: %s"
               .formatted(subject, settings.label(), withoutSecrets(e)));
     }
+  }
+
+  /** Reads a query's rows, in the database's own order. */
+  public void readRows(String subject, String query, RecordSink sink) {
+    new TableSplit(0, 0, subject, this, Limits.DEFAULT, Sql.of(query), 0, 0, 1).readRows(sink);
   }
 
   private Connection connect() throws SQLException {

@@ -10,7 +10,7 @@ import java.util.Optional;
 /** Chooses the reader of a file. */
 public final class Formats {
   private static final Map<String, String> ALIASES =
-      Map.of("ndjson", "jsonl", "txt", "csv", "tab", "tsv", "pq", "parquet");
+      Map.of("ndjson", "jsonl", "geojson", "json", "txt", "csv", "tab", "tsv", "pq", "parquet");
 
   private Formats() {}
 

@@ -63,8 +63,8 @@ public final class Specimen {
     }
   }
 
-  /** The first records below a path of its {@link #outline}. */
-  public Sample sample(List<String> path, int records, long bytes) {
+  /** Reads the records below a path of its {@link #outline}. */
+  public void read(List<String> path, RecordSink sink) {
     boolean xml = format().equals("xml");
     FileOptions placed =
         new FileOptions(
@@ -74,8 +74,7 @@ public final class Specimen {
             xml ? List.of() : path,
             xml && !path.isEmpty() ? String.join("/", path) : null,
             Struct.EMPTY);
-    return Sample.of(
-        new FileSplit(0, 0, origin(placed), FileSplit.Range.whole(0))::read, records, bytes);
+    new FileSplit(0, 0, origin(placed), FileSplit.Range.whole(0)).read(sink);
   }
 
   private FileOrigin origin(FileOptions how) {

@@ -1,0 +1,156 @@
+package dev.graphloom.app.init;
+
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.diagnostic.Printable;
+import dev.graphloom.internal.read.RecordSink;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * The first records of a source. Reading goes on for a while after them, and keeps each record that
+ * shows something new: a field, or a form of value such as {@code 007} among plain numbers.
+ */
+final class Sample implements RecordSink {
+  private static final int BYTES_PER_VALUE = 48;
+
+  /** Ends the search where keys are data, so that every record has a new field. */
+  private static final int MOST_UNUSUAL = 1000;
+
+  private final int mostRecords;
+  private final long mostBytes;
+  private final List<Struct> records = new ArrayList<>();
+  private final Forms forms = new Forms();
+  private long bytesToSearch;
+  private long position;
+  private long bytes;
+  private long seen;
+  private int unusual;
+  private int broken;
+  private boolean stopped;
+
+  /**
+   * Starts an empty sample.
+   *
+   * @param mostBytes roughly the memory that the first records may take
+   * @param bytesToSearch how much of the source to read after them
+   */
+  Sample(int mostRecords, long mostBytes, long bytesToSearch) {
+    this.mostRecords = mostRecords;
+    this.mostBytes = mostBytes;
+    this.bytesToSearch = bytesToSearch;
+  }
+
+  /** Goes on with the records of one file or query, unless it has seen enough. */
+  Sample read(Consumer<RecordSink> reader) {
+    position = 0;
+    try {
+      if (!stopped) {
+        reader.accept(this);
+      }
+    } catch (Enough e) {
+      stopped = true;
+    }
+    return this;
+  }
+
+  List<Struct> records() {
+    return records;
+  }
+
+  long bytes() {
+    return bytes;
+  }
+
+  /** How many of the records that were seen cannot be read. */
+  int broken() {
+    return broken;
+  }
+
+  /** Whether it holds every record that can be read. */
+  boolean isComplete() {
+    return !stopped && seen == records.size();
+  }
+
+  String describe() {
+    String first = Printable.count(records.size() - unusual, "record");
+    if (isComplete()) {
+      return Printable.count(seen, "record");
+    }
+    return "the first "
+        + first
+        + (unusual == 0 ? "" : ", and " + Printable.count(unusual, "later one") + " unlike them,");
+  }
+
+  @Override
+  public void record(long line, long ordinal, Value record) {
+    stopIfDone();
+    seen++;
+    boolean isNew = forms.add(record);
+    if (!isFull()) {
+      bytes += weight(record);
+      records.add((Struct) record);
+    } else if (isNew) {
+      unusual++;
+      records.add((Struct) record);
+    }
+  }
+
+  @Override
+  public void broken(
+      long line,
+      long ordinal,
+      String cause,
+      String reason,
+      String raw,
+      Function<String, Value> reread) {
+    stopIfDone();
+    broken++;
+  }
+
+  @Override
+  public void note(long line, String what) {}
+
+  @Override
+  public void advancedTo(long next) {
+    bytesToSearch -= isFull() ? next - position : 0;
+    position = next;
+  }
+
+  private boolean isFull() {
+    return records.size() >= mostRecords || bytes >= mostBytes;
+  }
+
+  private void stopIfDone() {
+    if (isFull() && (bytesToSearch <= 0 || unusual >= MOST_UNUSUAL)) {
+      throw new Enough();
+    }
+  }
+
+  private static long weight(Value value) {
+    List<Value> parts =
+        value instanceof Struct struct
+            ? struct.values()
+            : value instanceof Value.Items items ? items.values() : List.of();
+    long weight =
+        BYTES_PER_VALUE
+            + (value instanceof Value.Text || value instanceof Value.Bytes
+                ? value.asText().length()
+                : 0);
+    for (Value part : parts) {
+      weight += weight(part);
+    }
+    return weight;
+  }
+
+  /** Unwinds the reader. */
+  private static final class Enough extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    Enough() {
+      super(null, null, false, false);
+    }
+  }
+}
