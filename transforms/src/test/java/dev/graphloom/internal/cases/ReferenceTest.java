@@ -32,8 +32,16 @@ class ReferenceTest {
     return Example.in(REFERENCE);
   }
 
+  static List<Example> migration() throws IOException {
+    return Example.in(Path.of("../docs/migration-load-csv.md"));
+  }
+
+  static List<Example> finePoints() throws IOException {
+    return Example.in(Path.of("src/test/resources/fine-points.md"));
+  }
+
   @ParameterizedTest
-  @MethodSource("examples")
+  @MethodSource({"examples", "migration", "finePoints"})
   void givesTheGraphThatItShows(Example example) {
     ManifestSource.Compiled manifest = example.manifest().compile(ManifestCompiler.Purpose.INSPECT);
 
