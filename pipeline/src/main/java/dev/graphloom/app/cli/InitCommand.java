@@ -96,6 +96,9 @@ final class InitCommand implements Callable<Integer> {
         .forEach(source -> err.println("warning: nothing to load in " + Printable.line(source)));
     if (output == null) {
       out.print(draft.text());
+      out.flush();
+      err.println(
+          "Next: save it with --output manifest.yaml, then graphloom load manifest.yaml --dry-run");
     } else {
       save(output, draft.text());
       String name = Printable.line(output.toString());

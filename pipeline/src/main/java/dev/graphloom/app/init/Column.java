@@ -1,6 +1,7 @@
 package dev.graphloom.app.init;
 
 import dev.graphloom.graph.Value;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -54,6 +55,20 @@ final class Column {
     return cell instanceof Value.Items items ? items.values().stream() : Stream.of(cell);
   }
 
+  /** The cells that are not empty, with the items of lists in their place. */
+  static List<Value> present(List<Value> cells) {
+    List<Value> present = new ArrayList<>(cells.size());
+    for (Value cell : cells) {
+      if (cell instanceof Value.Items items) {
+        present.addAll(items.values());
+      } else {
+        present.add(cell);
+      }
+    }
+    present.removeIf(Column::isEmpty);
+    return present;
+  }
+
   static boolean isEmpty(Value value) {
     return value.isNull() || (value instanceof Value.Text text && text.value().isBlank());
   }
@@ -89,12 +104,8 @@ final class Column {
   List<Value> values() {
     if (values == null) {
       List<String> marks = typing().spelling().nullValues();
-      values =
-          cells.stream()
-              .flatMap(Column::items)
-              .filter(
-                  value -> !isEmpty(value) && (marks.isEmpty() || !marks.contains(value.asText())))
-              .toList();
+      values = present(cells);
+      values.removeIf(value -> !marks.isEmpty() && marks.contains(value.asText()));
     }
     return values;
   }
@@ -116,6 +127,12 @@ final class Column {
   /** Whether every row has a value. */
   boolean isFull() {
     return values().size() == cells.size();
+  }
+
+  /** The share of its values that are among these keys. */
+  double shareIn(Set<String> keys) {
+    return (double) values().stream().filter(value -> keys.contains(text(value))).count()
+        / values().size();
   }
 
   boolean isUnique() {

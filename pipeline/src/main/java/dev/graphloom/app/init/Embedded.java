@@ -133,7 +133,7 @@ final class Embedded {
    * Whether the second is only another key of the first, as an email is of a customer with an id.
    */
   private static boolean describes(Thing first, Thing second) {
-    return first != second
+    return first.key() != second.key()
         && first.subject().equals(second.subject())
         && first.determined().contains(second.key())
         && Names.lastWord(first.key().field()).equals("id")

@@ -180,7 +180,11 @@ record FileSources(Path folder, @Nullable String format, @Nullable String encodi
                     + Printable.shorten(String.join(", ", first.beside()), 100));
     Level top =
         new Shapes(Set.of("csv", "tsv", "xml").contains(kind))
-            .top(Names.isContainer(inner) ? stem(first.file().path()) : inner, sample.records());
+            .top(
+                Names.isContainer(inner) || inner.chars().noneMatch(Character::isLetter)
+                    ? stem(first.file().path())
+                    : inner,
+                sample.records());
     return new Source(top, connector.build(), sample.isComplete(), evidence);
   }
 

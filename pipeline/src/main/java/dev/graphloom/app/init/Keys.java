@@ -37,6 +37,8 @@ final class Keys {
           "url",
           "uri");
   private static final Set<String> LABELS = Set.of("name", "title", "label");
+  private static final Set<String> PARTS_OF_NAMES =
+      Set.of("firstname", "lastname", "middlename", "givenname", "familyname", "surname");
   private static final Set<String> BAGS =
       Set.of(
           "properties",
@@ -115,7 +117,11 @@ final class Keys {
 
   private static List<Column> candidates(Level level) {
     return level.columns.stream()
-        .filter(column -> column.isFull() && column.mayIdentify())
+        .filter(
+            column ->
+                column.isFull()
+                    && column.mayIdentify()
+                    && !PARTS_OF_NAMES.contains(String.join("", Names.words(column.field()))))
         .sorted(Comparator.comparing(column -> rank(level, column)))
         .toList();
   }

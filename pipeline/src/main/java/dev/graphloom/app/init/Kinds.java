@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Kinds {
   private final Set<String> names = new HashSet<>();
   private final List<Level> placed = new ArrayList<>();
+  private final Map<Level, Map<Object, Integer>> rowsByKey = new HashMap<>();
 
   /** How the rows of two levels that have the same key compare. */
   private record Overlap(
@@ -129,7 +130,7 @@ final class Kinds {
   }
 
   /** Why the two levels hold things of one type, or null. */
-  private static @Nullable String sameThings(Level level, Level other) {
+  private @Nullable String sameThings(Level level, Level other) {
     Kind kind = requireNonNull(other.kind);
     String type = "`" + kind.name + "`";
     boolean sameKey = level.key.fields().equals(other.key.fields());
@@ -177,12 +178,11 @@ final class Kinds {
         : null;
   }
 
-  private static Overlap overlap(Level level, Level other) {
-    Map<List<String>, Integer> rows = new HashMap<>();
-    IntStream.range(0, other.rows()).forEach(row -> rows.put(keyOf(other, row), row));
-    List<List<String>> keys =
+  private Overlap overlap(Level level, Level other) {
+    Map<Object, Integer> rows = rowsByKey.computeIfAbsent(other, Kinds::index);
+    List<Object> keys =
         IntStream.range(0, level.rows()).mapToObj(row -> keyOf(level, row)).toList();
-    Set<List<String>> distinct = new HashSet<>(keys);
+    Set<Object> distinct = new HashSet<>(keys);
     List<Column> agreeing = new ArrayList<>();
     List<Column> disagreeing = new ArrayList<>();
     for (Column column : level.columns) {
@@ -213,7 +213,16 @@ final class Kinds {
     return new Overlap(shared, (double) shared / distinct.size(), agreeing, disagreeing);
   }
 
-  private static List<String> keyOf(Level level, int row) {
+  private static Map<Object, Integer> index(Level level) {
+    Map<Object, Integer> rows = new HashMap<>();
+    IntStream.range(0, level.rows()).forEach(row -> rows.put(keyOf(level, row), row));
+    return rows;
+  }
+
+  private static Object keyOf(Level level, int row) {
+    if (level.key.isSingle()) {
+      return Column.text(level.key.columns().get(0).cells().get(row));
+    }
     return level.key.columns().stream()
         .map(column -> Column.text(column.cells().get(row)))
         .toList();

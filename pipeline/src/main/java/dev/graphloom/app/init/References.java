@@ -19,7 +19,7 @@ final class References {
   /** Longer texts are prose, not lists of keys. */
   private static final int LONGEST_LIST = 2000;
 
-  private static final int LONGEST_WORD = 50;
+  private static final Pattern WORDS = Pattern.compile("[\\p{L}\\p{M}\\d &'+./#_-]{1,50}");
 
   private final List<Target> targets = new ArrayList<>();
   private final Map<String, Kind> vocabularies = new HashMap<>();
@@ -89,6 +89,7 @@ final class References {
         Column pieces = column.pieces(alias(level, column), separator);
         Optional<Target.Fit> fit =
             best(level, name, pieces)
+                .filter(cut -> cut.target().key() != column)
                 .filter(
                     cut ->
                         whole.isEmpty()
@@ -139,7 +140,7 @@ final class References {
     return pieces.typing().type() == ValueType.STRING
         && !Names.singular(Names.words(column.field())).equals(Names.words(column.field()))
         && pieces.distinct().size() * 2 <= pieces.values().size()
-        && pieces.distinct().stream().allMatch(piece -> piece.length() <= LONGEST_WORD);
+        && pieces.distinct().stream().allMatch(piece -> WORDS.matcher(piece).matches());
   }
 
   /** Makes a vertex of each distinct item. */
@@ -228,7 +229,13 @@ final class References {
 
   private static Reference reference(String name, Column column, Target.Fit fit) {
     Target target = fit.target();
-    List<String> subject = Names.singular(Names.subject(name));
+    List<String> words = Names.subject(name);
+    // `ship_imo` leads to a ship, whose key is its `imo`.
+    boolean endsWithKey =
+        words.size() > 1
+            && Names.lastWord(name).equals(Names.lastWord(target.key().field()))
+            && !Names.isIdLike(name);
+    List<String> subject = Names.singular(endsWithKey ? words.subList(0, words.size() - 1) : words);
     return new Reference(
         List.of(column),
         target.kind(),

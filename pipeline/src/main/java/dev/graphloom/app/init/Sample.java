@@ -14,7 +14,7 @@ import java.util.function.Function;
  * shows something new: a field, or a form of value such as {@code 007} among plain numbers.
  */
 final class Sample implements RecordSink {
-  private static final int BYTES_PER_VALUE = 48;
+  private static final long BYTES_PER_VALUE = 48;
 
   /** Ends the search where keys are data, so that every record has a new field. */
   private static final int MOST_UNUSUAL = 1000;

@@ -172,8 +172,7 @@ record Shapes(boolean untyped) {
 
   /** Whether there are objects, alone or in lists, and nothing else. */
   private static boolean areObjects(List<Value> cells) {
-    List<Value> values =
-        cells.stream().flatMap(Column::items).filter(value -> !Column.isEmpty(value)).toList();
+    List<Value> values = Column.present(cells);
     return values.stream().allMatch(Struct.class::isInstance)
         && values.stream().anyMatch(value -> !value.equals(Struct.EMPTY));
   }

@@ -96,7 +96,11 @@ record Target(Level level, Kind kind, Column key, boolean complete) {
       return Optional.empty();
     }
     int distinct = column.distinct().size();
-    double share = (double) matched / distinct;
+    // A few misspelled rows can hold many of the distinct values.
+    double share =
+        Math.max(
+            (double) matched / distinct,
+            numeric || matched < 3 ? 0 : column.shareIn(key.distinct()));
     boolean primary = level.key.columns().contains(key);
     boolean own = kind == from.kind;
     // A key that is itself named after another type is more likely a reference to that.

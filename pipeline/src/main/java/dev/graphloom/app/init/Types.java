@@ -58,8 +58,7 @@ final class Types {
     if (cells.stream().anyMatch(Types::isNested)) {
       return Typing.json("objects or uneven lists, kept as JSON text");
     }
-    List<Value> values =
-        cells.stream().flatMap(Column::items).filter(value -> !Column.isEmpty(value)).toList();
+    List<Value> values = Column.present(cells);
     Typing scalar = scalar(name, values, untyped);
     return cells.stream().anyMatch(Value.Items.class::isInstance) ? scalar.asList() : scalar;
   }
