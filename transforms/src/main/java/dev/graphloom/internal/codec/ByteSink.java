@@ -58,6 +58,20 @@ public class ByteSink {
     }
   }
 
+  /** As few bytes as it needs, after their number, so that byte order is numeric order from zero up. */
+  public final void writeOrdered(long value) {
+    reserve(1 + Long.BYTES);
+    int length = (Long.SIZE + 7 - Long.numberOfLeadingZeros(value)) / 8;
+    bytes[size++] = (byte) length;
+    for (int shift = 8 * (length - 1); shift >= 0; shift -= 8) {
+      bytes[size++] = (byte) (value >>> shift);
+    }
+  }
+
+  public final void writeFlag(boolean flag) {
+    writeByte(flag ? 1 : 0);
+  }
+
   public final void writeText(String text) {
     writeBytes(text.getBytes(UTF_8));
   }

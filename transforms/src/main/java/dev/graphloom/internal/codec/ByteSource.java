@@ -64,6 +64,18 @@ public final class ByteSource {
     return value;
   }
 
+  public long readOrdered() {
+    long value = 0;
+    for (int left = readByte(); left > 0; left--) {
+      value = (value << 8) | readByte();
+    }
+    return value;
+  }
+
+  public boolean readFlag() {
+    return readByte() != 0;
+  }
+
   public String readText() {
     int length = readInt();
     position += length;

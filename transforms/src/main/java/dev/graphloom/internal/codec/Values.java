@@ -41,6 +41,11 @@ public final class Values {
     return isNumber(a) && isNumber(b) && compareNumbers(a, b) == 0;
   }
 
+  /** One spelling for scalars that are the {@link #same}: {@code 1.0} becomes {@code 1}. */
+  public static Value canonical(Value value) {
+    return value instanceof Value.Real number && isWhole(number.value()) ? Value.of((long) number.value()) : value;
+  }
+
   public static boolean isNumber(Value value) {
     return value instanceof Value.Int
         || value instanceof Value.Real

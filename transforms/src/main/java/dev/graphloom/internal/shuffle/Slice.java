@@ -1,5 +1,7 @@
 package dev.graphloom.internal.shuffle;
 
+import dev.graphloom.internal.codec.ByteSink;
+
 import dev.graphloom.internal.codec.ByteSource;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -83,7 +85,15 @@ public final class Slice implements Comparable<Slice> {
     return new ByteSource(block, keyEnd, end);
   }
 
-  private boolean sameGroup(Slice other) {
+  /** Writes it as a block holds it. */
+  void appendTo(ByteSink out) {
+    out.writeCount(groupEnd - start);
+    out.writeCount(keyEnd - start);
+    out.writeCount(end - start);
+    out.writeRaw(block, start, end - start);
+  }
+
+  boolean sameGroup(Slice other) {
     return Arrays.equals(block, start, groupEnd, other.block, other.start, other.groupEnd);
   }
 

@@ -1,0 +1,79 @@
+package dev.graphloom.internal.merge;
+
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.codec.Values;
+import dev.graphloom.internal.plan.MergeRule;
+import dev.graphloom.internal.tally.Counter;
+import dev.graphloom.internal.tally.Metric;
+import dev.graphloom.internal.tally.Subject;
+import dev.graphloom.internal.tally.Tally;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** One worker's counters for one vertex type or one relation, looked up once. */
+final class Account {
+  final Subject subject;
+  final Rules rules;
+
+  private final Tally tally;
+  private final DataNames names;
+  private final Counter seen;
+  private final Counter merged;
+  private final Counter prepared;
+  private final Map<String, Counter> filled = new HashMap<>();
+
+  Account(Subject subject, Rules rules, Tally tally, DataNames names) {
+    this.subject = subject;
+    this.rules = rules;
+    this.tally = tally;
+    this.names = names;
+    this.seen = tally.counter(Metric.SEEN, subject);
+    this.merged = tally.counter(Metric.MERGED, subject);
+    this.prepared = tally.counter(Metric.PREPARED, subject);
+  }
+
+  /** Counts one element that so many occurrences made. */
+  void prepared(Struct properties, long occurrences) {
+    seen.add(occurrences);
+    merged.add(occurrences - 1);
+    prepared.add(1);
+    for (int i = 0; i < properties.size(); i++) {
+      Counter counter = filled.get(properties.name(i));
+      (counter != null ? counter : startFilled(properties.name(i))).add(1);
+    }
+  }
+
+  private Counter startFilled(String property) {
+    names.add(property);
+    Counter counter = tally.counter(Metric.FILLED, subject, property);
+    filled.put(property, counter);
+    return counter;
+  }
+
+  /** Finishes a fold, and counts what it finds. */
+  Struct finish(PropertyFold fold, long rank, Supplier<String> element) {
+    return fold.finish(
+        new PropertyFold.Findings() {
+          @Override
+          public void conflict(String property, Value kept, Value lost) {
+            tally
+                .counter(Metric.CONFLICT, subject, property)
+                .add(rank, () -> element.get() + ": kept " + Values.show(kept) + ", not " + Values.show(lost));
+          }
+
+          @Override
+          public void failure(String property, MergeRule rule, String detail) {
+            String what = "`" + property + "` of " + subject;
+            String message =
+                rule == MergeRule.FAIL
+                    ? what + " has conflicting values, and its rule is `merge: fail`; correct the input or choose another rule"
+                    : what + " has values that `merge: " + rule.name().toLowerCase(Locale.ROOT)
+                        + "` cannot combine; declare a `type` that holds them and their result";
+            tally.counter(Metric.BLOCKER, Subject.LOAD, message).add(rank, () -> element.get() + ": " + detail);
+          }
+        });
+  }
+}

@@ -1,0 +1,171 @@
+package dev.graphloom.internal.merge;
+
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.codec.Values;
+import dev.graphloom.internal.convert.Rejection;
+import dev.graphloom.internal.convert.Storable;
+import dev.graphloom.internal.plan.MergeRule;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The values that one property of one element has had, added in source order. */
+sealed interface Accumulator {
+  void add(Value value);
+
+  /**
+   * The value to store.
+   *
+   * @throws Rejection if the values cannot be merged by the rule
+   */
+  Value result();
+
+  static Accumulator of(MergeRule rule) {
+    return switch (rule) {
+      case LAST, FIRST, FAIL -> new One(rule == MergeRule.LAST);
+      case MIN, MAX -> new Extreme(rule == MergeRule.MAX ? 1 : -1);
+      case SUM -> new Sum();
+      case COUNT -> new Count();
+      case SET -> new Collected(new HashSet<>());
+      case LIST -> new Collected(null);
+    };
+  }
+
+  private static Rejection unmergeable(String why) {
+    return Rejection.of("unmergeable", why);
+  }
+
+  /** Keeps the first or the last, and remembers a value that lost. */
+  final class One implements Accumulator {
+    private final boolean laterWins;
+    private Value kept = Value.NULL;
+    private Value lost = Value.NULL;
+
+    One(boolean laterWins) {
+      this.laterWins = laterWins;
+    }
+
+    @Override
+    public void add(Value value) {
+      if (!kept.isNull() && !Values.same(kept, value)) {
+        lost = laterWins ? kept : value;
+      }
+      if (laterWins || kept.isNull()) {
+        kept = value;
+      }
+    }
+
+    @Override
+    public Value result() {
+      return kept;
+    }
+
+    /** Null if all agreed. */
+    Value lost() {
+      return lost;
+    }
+  }
+
+  /** Keeps the least or the greatest. */
+  final class Extreme implements Accumulator {
+    private final int sign;
+    private Value kept = Value.NULL;
+    private Value foreign = Value.NULL;
+
+    Extreme(int sign) {
+      this.sign = sign;
+    }
+
+    @Override
+    public void add(Value value) {
+      if (kept.isNull()) {
+        kept = value;
+      } else if (!Values.comparable(value, kept)) {
+        foreign = value;
+      } else if (sign * Values.compare(value, kept) > 0) {
+        kept = value;
+      }
+    }
+
+    @Override
+    public Value result() {
+      if (!foreign.isNull()) {
+        throw unmergeable(Values.show(kept) + " cannot be compared with " + Values.show(foreign));
+      }
+      return kept;
+    }
+  }
+
+  /** Adds without rounding, so that the order of the terms does not show. */
+  final class Sum implements Accumulator {
+    private BigDecimal finite = BigDecimal.ZERO;
+    private double infinite;
+    private boolean whole = true;
+    private Value foreign = Value.NULL;
+
+    @Override
+    public void add(Value value) {
+      whole &= value instanceof Value.Int;
+      if (!Values.isNumber(value)) {
+        foreign = value;
+      } else if (Values.isFinite(value)) {
+        finite = finite.add(Values.decimal(value));
+      } else {
+        infinite += Values.toDouble(value);
+      }
+    }
+
+    @Override
+    public Value result() {
+      if (!foreign.isNull()) {
+        throw unmergeable(Values.show(foreign) + " is not a number");
+      }
+      if (infinite != 0) {
+        return Value.of(infinite);
+      }
+      return Storable.of(whole ? Value.of(finite.toBigInteger()) : new Value.Decimal(finite), lost -> {});
+    }
+  }
+
+  /** Counts. */
+  final class Count implements Accumulator {
+    private long count;
+
+    @Override
+    public void add(Value value) {
+      count++;
+    }
+
+    @Override
+    public Value result() {
+      return Value.of(count);
+    }
+  }
+
+  /** Makes one list of values and of the items of lists. */
+  final class Collected implements Accumulator {
+    private final List<Value> items = new ArrayList<>();
+    private final @Nullable Set<Value> distinct;
+
+    Collected(@Nullable Set<Value> distinct) {
+      this.distinct = distinct;
+    }
+
+    @Override
+    public void add(Value value) {
+      if (value instanceof Value.Items list) {
+        list.values().forEach(this::add);
+      } else if (distinct == null || distinct.add(Values.canonical(value))) {
+        items.add(value);
+      }
+    }
+
+    @Override
+    public Value result() {
+      return Storable.of(new Value.Items(items), lost -> {});
+    }
+  }
+}

@@ -1,0 +1,94 @@
+package dev.graphloom.internal.merge;
+
+import dev.graphloom.graph.Edge;
+import dev.graphloom.graph.Identity;
+import dev.graphloom.internal.plan.Expectation;
+import dev.graphloom.internal.plan.Plan;
+import dev.graphloom.internal.shuffle.Entry;
+import dev.graphloom.internal.shuffle.Outbox;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Counts the edges at each vertex, and sends the partial counts to {@link Degrees}: first all its
+ * edges, then those of each expectation on degrees.
+ */
+final class DegreeSender {
+  private static final int MOST_HELD = 200_000;
+
+  private final Merging merging;
+  private final Outbox out;
+  private final List<Expectation.Degree> expected;
+  private final Map<Identity, long[]> held = new HashMap<>();
+
+  DegreeSender(Merging merging, Outbox out) {
+    this.merging = merging;
+    this.out = out;
+    this.expected = expected(merging.plan);
+  }
+
+  static List<Expectation.Degree> expected(Plan plan) {
+    return plan.expectations().stream().filter(Expectation.Degree.class::isInstance).map(Expectation.Degree.class::cast).toList();
+  }
+
+  /** Says that the load makes this vertex, so that it is checked even if it has no edge. */
+  void enrol(Identity vertex, long rank) {
+    for (Expectation.Degree degree : expected) {
+      if (degree.vertex().equals(vertex.type())) {
+        Entry entry = start(vertex, true);
+        entry.writeCount(rank);
+        out.send(Merging.DEGREES, entry);
+        return;
+      }
+    }
+  }
+
+  void count(Edge edge) {
+    boolean loop = edge.source().equals(edge.target());
+    count(edge, edge.source(), true, loop);
+    if (!loop) {
+      count(edge, edge.target(), false, true);
+    }
+    if (held.size() >= MOST_HELD) {
+      flush();
+    }
+  }
+
+  void flush() {
+    held.forEach(
+        (vertex, counts) -> {
+          Entry entry = start(vertex, false);
+          for (long count : counts) {
+            entry.writeCount(count);
+          }
+          out.send(Merging.DEGREES, entry);
+        });
+    held.clear();
+  }
+
+  private void count(Edge edge, Identity vertex, boolean outgoing, boolean incoming) {
+    long[] counts = held.computeIfAbsent(vertex, key -> new long[1 + expected.size()]);
+    counts[0]++;
+    for (int i = 0; i < expected.size(); i++) {
+      Expectation.Degree degree = expected.get(i);
+      boolean directed =
+          switch (degree.direction()) {
+            case IN -> incoming;
+            case OUT -> outgoing;
+            case ANY -> true;
+          };
+      if (directed && degree.edges().selectsEdge(edge.source().type(), edge.relation(), edge.target().type())) {
+        counts[1 + i]++;
+      }
+    }
+  }
+
+  private Entry start(Identity vertex, boolean enrols) {
+    Entry entry = out.entry();
+    merging.writeIdentity(vertex, entry);
+    entry.endGroup();
+    entry.writeFlag(enrols);
+    return entry;
+  }
+}

@@ -1,0 +1,128 @@
+package dev.graphloom.internal.merge;
+
+import dev.graphloom.graph.Identity;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.codec.Values;
+import dev.graphloom.internal.expand.MadeEdge;
+import dev.graphloom.internal.plan.VertexType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The vertices that are offered under one loose key, and what a question finds among them. */
+final class Directory {
+  static final String NO_SUCH_KEY = "no vertex has the key";
+  static final String OTHER_TYPE = "the key exists under another type";
+
+  static final Comparator<Identity> AS_TEXT =
+      (a, b) -> {
+        int order = 0;
+        for (int i = 0; order == 0 && i < a.key().size(); i++) {
+          order = Values.compareText(a.key().value(i).asText(), b.key().value(i).asText());
+        }
+        return order;
+      };
+
+  private static final Answer.Explanation UNKNOWN = new Answer.Explanation(0, NO_SUCH_KEY, "");
+
+  private final int mostListed;
+  private final Map<Exact, Matches> loaded = new LinkedHashMap<>(4);
+  private final Map<Exact, Matches> anywhere = new LinkedHashMap<>(4);
+  private final Map<Exact, Identity> created = new HashMap<>(2);
+
+  /** The first offer of each type and key, which is all that an explanation needs. */
+  private final List<Offer> examples = new ArrayList<>(2);
+
+  private record Exact(int type, int key, List<Value> values) {
+    static Exact of(MadeEdge.Wanted wanted) {
+      Value[] values = new Value[wanted.values().size()];
+      Arrays.setAll(values, i -> Values.canonical(wanted.values().value(i)));
+      return new Exact(wanted.type().index(), wanted.key(), Arrays.asList(values));
+    }
+  }
+
+  private final class Matches {
+    private final List<Identity> listed = new ArrayList<>(1);
+    private long count;
+    private @Nullable Answer answer;
+
+    void add(Identity vertex) {
+      listed.add(vertex);
+      if (++count > mostListed) {
+        Identity lowest = Collections.min(listed, AS_TEXT);
+        listed.clear();
+        listed.add(lowest);
+      }
+    }
+
+    Answer answer() {
+      if (answer == null) {
+        listed.sort(AS_TEXT);
+        answer = new Answer(listed, count, null);
+      }
+      return answer;
+    }
+  }
+
+  /** Of a key that finds more vertices than this, only the lowest is kept. */
+  Directory(int mostListed) {
+    this.mostListed = mostListed;
+  }
+
+  void add(Offer offer) {
+    Exact exact = Exact.of(offer.under());
+    anywhere.computeIfAbsent(exact, key -> new Matches()).add(offer.vertex());
+    if (!offer.fromStore()) {
+      loaded.computeIfAbsent(exact, key -> new Matches()).add(offer.vertex());
+    }
+    if (examples.isEmpty() || !sameKey(examples.get(examples.size() - 1).under(), offer.under())) {
+      examples.add(offer);
+    }
+  }
+
+  /** From now on the key finds this vertex, though it still counts as a miss. */
+  void addCreated(MadeEdge.Wanted key) {
+    created.put(Exact.of(key), new Identity(key.type().name(), key.values()));
+  }
+
+  Answer find(MadeEdge.Wanted key, boolean searchStore) {
+    Exact exact = Exact.of(key);
+    Matches matches = (searchStore ? anywhere : loaded).get(exact);
+    if (matches != null) {
+      return matches.answer();
+    }
+    Identity made = created.get(exact);
+    return new Answer(made == null ? List.of() : List.of(made), made == null ? 0 : 1, explain(key, exact));
+  }
+
+  private Answer.Explanation explain(MadeEdge.Wanted key, Exact exact) {
+    if (anywhere.containsKey(exact)) {
+      return new Answer.Explanation(3, "the vertex is only in the store, which `search_store: true` would search", "");
+    }
+    Answer.Explanation best = UNKNOWN;
+    for (Offer offer : examples) {
+      MadeEdge.Wanted under = offer.under();
+      if (sameKey(under, key)) {
+        return new Answer.Explanation(
+            2, "the key differs only in " + LooseKeys.difference(key.values(), under.values()), under.toString());
+      }
+      if (best.closeness() == 0 && under.key() == VertexType.PRIMARY && Exact.of(under).values().equals(exact.values())) {
+        boolean sameType = under.type().index() == key.type().index();
+        best =
+            new Answer.Explanation(
+                1, sameType ? "the key is the identity of a vertex, not its secondary key" : OTHER_TYPE + ", " + under.type().name(), under.toString());
+      }
+    }
+    return best;
+  }
+
+  private static boolean sameKey(MadeEdge.Wanted a, MadeEdge.Wanted b) {
+    return a.type().index() == b.type().index() && a.key() == b.key();
+  }
+}

@@ -1,0 +1,66 @@
+package dev.graphloom.internal.merge;
+
+import dev.graphloom.graph.Identity;
+import dev.graphloom.graph.Struct;
+import dev.graphloom.internal.codec.ByteSink;
+import dev.graphloom.internal.codec.ValueCodec;
+import dev.graphloom.internal.expand.MadeEdge;
+import dev.graphloom.internal.plan.EdgeType;
+import dev.graphloom.internal.shuffle.Entry;
+import dev.graphloom.internal.shuffle.Outbox;
+import java.util.List;
+
+/**
+ * Sends an edge whose ends are settled to the group of its source, relation and target. There,
+ * edges that may be duplicates or copies of one another lie side by side, in source order.
+ */
+final class EdgeSender {
+  private final Merging merging;
+  private final Outbox out;
+  private final List<Rules> rules;
+
+  EdgeSender(Merging merging, Outbox out) {
+    this.merging = merging;
+    this.out = out;
+    this.rules = merging.schema.edges().stream().map(Rules::of).toList();
+  }
+
+  void send(Position at, Identity source, Identity target, MadeEdge.Variant variant) {
+    EdgeType type = variant.type();
+    ValueCodec codec = merging.codec;
+    Struct properties = variant.properties();
+    Entry entry = out.entry();
+    entry.writeCount(type.index());
+    codec.writeName(variant.relation(), entry);
+    codec.writeStruct(source.key(), entry);
+    codec.writeStruct(target.key(), entry);
+    entry.endGroup();
+    at.writeTo(sortedWithEquals(type, properties, entry));
+    entry.endKey();
+    codec.writeStruct(properties, entry);
+    out.send(Merging.EDGES, entry);
+  }
+
+  /** Writes, with its length, what the edge shares with its duplicates or copies. */
+  private Entry sortedWithEquals(EdgeType type, Struct properties, Entry entry) {
+    if (properties.isEmpty() && type.properties().isEmpty()) {
+      entry.writeCount(0);
+      return entry;
+    }
+    ByteSink shared = new ByteSink();
+    if (type.identities().isEmpty()) {
+      Rules own = rules.get(type.index());
+      PropertyFold alone = new PropertyFold(own);
+      alone.add(properties);
+      Struct stored = own.stored(alone.finish());
+      if (!stored.isEmpty()) {
+        merging.codec.writeCanonical(stored, shared);
+      }
+    } else if (type.identities().size() == 1) {
+      type.identities().get(0).forEach(name -> merging.codec.writeCanonical(properties.get(name), shared));
+    }
+    entry.writeCount(shared.size());
+    entry.writeRaw(shared.buffer(), 0, shared.size());
+    return entry;
+  }
+}

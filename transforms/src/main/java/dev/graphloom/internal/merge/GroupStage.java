@@ -1,0 +1,33 @@
+package dev.graphloom.internal.merge;
+
+import dev.graphloom.internal.shuffle.Outbox;
+import dev.graphloom.internal.shuffle.Stage;
+import java.io.IOException;
+import org.apache.beam.sdk.values.KV;
+import dev.graphloom.internal.shuffle.Groups;
+
+/** A stage that folds the entries of each identity, whatever the {@code GroupByKey} grouped by. */
+interface GroupStage extends Stage<KV<byte[], Iterable<byte[]>>> {
+  Folder folder(Outbox out);
+
+  /** Serves one bundle. */
+  interface Folder extends Groups.Fold {
+    default void finish() {}
+  }
+
+  @Override
+  default Worker<KV<byte[], Iterable<byte[]>>> start(Outbox out) {
+    Folder folder = folder(out);
+    return new Worker<>() {
+      @Override
+      public void process(KV<byte[], Iterable<byte[]>> group) throws IOException {
+        Groups.forEach(group.getValue(), folder);
+      }
+
+      @Override
+      public void finish() {
+        folder.finish();
+      }
+    };
+  }
+}

@@ -1,0 +1,82 @@
+package dev.graphloom.internal.merge;
+
+import dev.graphloom.internal.expand.MadeEdge;
+import dev.graphloom.internal.shuffle.Channel;
+import dev.graphloom.internal.shuffle.Outbox;
+import dev.graphloom.internal.shuffle.Slice;
+import java.util.List;
+import dev.graphloom.internal.shuffle.Groups;
+
+import static java.util.Objects.requireNonNull;
+
+/** The join of references with vertices. Offers are held, and questions stream past them. */
+record LookUp(Merging merging) implements GroupStage {
+  @Override
+  public List<Channel> channels() {
+    return VertexOutput.channels(merging, Merging.ANSWERS, Merging.EDGES);
+  }
+
+  @Override
+  public Folder folder(Outbox out) {
+    return new Answering(merging, out, new VertexOutput(merging, out), new Settlement(merging, out));
+  }
+
+  private record Answering(Merging merging, Outbox out, VertexOutput vertices, Settlement settlement) implements Folder {
+    @Override
+    public void accept(Slice first, Groups rest) {
+      if (first.group().readByte() == LookupEntry.BY_KEY) {
+        answerByKey(first, rest);
+        return;
+      }
+      Answer outcome = Answer.read(merging, first.payload());
+      for (Slice entry = rest.next(); entry != null; entry = rest.next()) {
+        reply(Question.read(merging, entry.payload()), outcome);
+      }
+    }
+
+    @Override
+    public void finish() {
+      vertices.flush();
+    }
+
+    private void answerByKey(Slice first, Groups rest) {
+      if (!rest.hasNext() && isOffer(first)) {
+        return;
+      }
+      Directory directory = new Directory(merging.limits.recordElements());
+      for (Slice entry = first; entry != null; entry = rest.next()) {
+        if (isOffer(entry)) {
+          directory.add(LookupEntry.readOffer(merging, entry));
+          continue;
+        }
+        Question question = Question.read(merging, entry.payload());
+        MadeEdge.Wanted key = requireNonNull(question.key());
+        Answer answer = directory.find(key, question.searchStore());
+        if (answer.count() == 0 && question.creates()) {
+          create(key, question.at().rank());
+          directory.addCreated(key);
+          answer = directory.find(key, question.searchStore());
+        }
+        reply(question, answer);
+      }
+    }
+
+    private static boolean isOffer(Slice entry) {
+      return entry.subkey().readByte() == LookupEntry.OFFER;
+    }
+
+    private void create(MadeEdge.Wanted key, long rank) {
+      PropertyFold fold = new PropertyFold(vertices.account(key.type()).rules);
+      fold.add(key.values());
+      vertices.add(key.type(), key.values(), fold.finish(), 1, rank);
+    }
+
+    private void reply(Question question, Answer answer) {
+      if (question.edge() != null) {
+        settlement.settle(question.edge(), List.of(answer));
+      } else {
+        JoinEnds.answer(merging, question, answer, out);
+      }
+    }
+  }
+}

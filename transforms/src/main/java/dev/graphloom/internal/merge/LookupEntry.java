@@ -1,0 +1,105 @@
+package dev.graphloom.internal.merge;
+
+import dev.graphloom.graph.Identity;
+import dev.graphloom.internal.codec.ByteSource;
+import dev.graphloom.internal.expand.MadeEdge;
+import dev.graphloom.internal.plan.VertexType;
+import dev.graphloom.internal.shuffle.Entry;
+import dev.graphloom.internal.shuffle.Outbox;
+import dev.graphloom.internal.shuffle.Slice;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes what meets in a lookup. A group is named by a loose key or by the position of a
+ * provisional vertex, and its entries sort by their kind, so all offers are in before a question.
+ */
+final class LookupEntry {
+  static final int BY_KEY = 0;
+  static final int BY_POSITION = 1;
+
+  static final int OFFER = 0;
+  private static final int CREATING_QUESTION = 1;
+  private static final int QUESTION = 2;
+
+  private LookupEntry() {}
+
+  static void offer(Merging merging, Offer offer, Outbox out) {
+    Entry entry = byKey(offer.under(), out);
+    entry.writeByte(OFFER);
+    merging.writeWanted(offer.under(), entry);
+    entry.endKey();
+    if (offer.under().key() != VertexType.PRIMARY) {
+      merging.codec.writeStruct(offer.identity(), entry);
+      entry.endKey();
+    }
+    entry.writeFlag(offer.fromStore());
+    out.send(Merging.LOOKUPS, entry);
+  }
+
+  static Offer readOffer(Merging merging, Slice entry) {
+    ByteSource in = entry.subkey();
+    in.skip(1);
+    MadeEdge.Wanted under = merging.readWanted(in);
+    return new Offer(under, in.hasMore() ? merging.codec.readStruct(in) : under.values(), entry.payload().readFlag());
+  }
+
+  /** Tells the edges of a record what became of one of its vertices; null if it was dropped. */
+  static void announce(Merging merging, Position vertex, @Nullable Identity outcome, Outbox out) {
+    Entry entry = byPosition(vertex, out);
+    entry.writeByte(OFFER);
+    entry.endKey();
+    (outcome == null ? Answer.DROPPED : Answer.of(outcome)).writeTo(merging, entry);
+    out.send(Merging.LOOKUPS, entry);
+  }
+
+  /** An edge with one question travels with it. Any other waits where its answers will be sent. */
+  static void ask(Merging merging, OpenEdge edge, Outbox out) {
+    boolean travels = edge.questions() == 1;
+    if (!travels) {
+      JoinEnds.await(merging, edge, out);
+    }
+    int slot = 0;
+    for (OpenEdge.End end : List.of(edge.source(), edge.target())) {
+      if (end instanceof OpenEdge.Awaited awaited) {
+        Entry entry = byPosition(edge.at().withOrder(awaited.order()), out);
+        entry.writeByte(QUESTION);
+        send(merging, new Question(travels ? edge : null, edge.at(), slot++, null, false, false), entry, out);
+      } else if (end instanceof OpenEdge.Sought sought) {
+        List<MadeEdge.Wanted> keys = sought.reference().keys();
+        for (MadeEdge.Wanted key : keys) {
+          boolean creates = Question.creates(edge, sought);
+          Entry entry = byKey(key, out);
+          entry.writeByte(creates ? CREATING_QUESTION : QUESTION);
+          if (creates) {
+            edge.at().writeTo(entry);
+            entry.writeOrdered(slot);
+          }
+          send(merging, new Question(travels ? edge : null, edge.at(), slot++, key, creates, edge.policy().searchStore()), entry, out);
+        }
+      }
+    }
+  }
+
+  private static void send(Merging merging, Question question, Entry entry, Outbox out) {
+    entry.endKey();
+    question.writeTo(merging, entry);
+    out.send(Merging.LOOKUPS, entry);
+  }
+
+  private static Entry byKey(MadeEdge.Wanted key, Outbox out) {
+    Entry entry = out.entry();
+    entry.writeByte(BY_KEY);
+    LooseKeys.write(key.values(), entry);
+    entry.endGroup();
+    return entry;
+  }
+
+  private static Entry byPosition(Position vertex, Outbox out) {
+    Entry entry = out.entry();
+    entry.writeByte(BY_POSITION);
+    vertex.writeTo(entry);
+    entry.endGroup();
+    return entry;
+  }
+}

@@ -1,0 +1,179 @@
+package dev.graphloom.internal.merge;
+
+import dev.graphloom.graph.Edge;
+import dev.graphloom.graph.Identity;
+import dev.graphloom.graph.Struct;
+import dev.graphloom.internal.codec.ByteSink;
+import dev.graphloom.internal.codec.ByteSource;
+import dev.graphloom.internal.codec.ValueCodec;
+import dev.graphloom.internal.codec.Values;
+import dev.graphloom.internal.plan.EdgeType;
+import dev.graphloom.internal.shuffle.Channel;
+import dev.graphloom.internal.shuffle.Outbox;
+import dev.graphloom.internal.shuffle.Slice;
+import dev.graphloom.internal.tally.Subject;
+import dev.graphloom.internal.tally.Tally;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import dev.graphloom.internal.shuffle.Groups;
+
+import static java.util.Objects.requireNonNull;
+
+/** Settles the edges between each two vertices: drops duplicates, and numbers parallel copies. */
+record MergeEdges(Merging merging) implements GroupStage {
+  @Override
+  public List<Channel> channels() {
+    return merging.channels(Merging.DEGREES);
+  }
+
+  @Override
+  public Folder folder(Outbox out) {
+    return new Settling(merging, out);
+  }
+
+  private record Ends(EdgeType type, Identity source, @Nullable String relation, Identity target, Account account) {
+    @Override
+    public String toString() {
+      return Values.show(source) + " -> " + Values.show(target);
+    }
+  }
+
+  /** An edge that stays, with the duplicates that it has absorbed. */
+  private static final class Kept {
+    final PropertyFold fold;
+    final long rank;
+    final int order;
+    long occurrences;
+
+    Kept(Rules rules, long rank, int order) {
+      this.fold = new PropertyFold(rules);
+      this.rank = rank;
+      this.order = order;
+    }
+
+    void add(Struct properties) {
+      fold.add(properties);
+      occurrences++;
+    }
+  }
+
+  private static final class Settling implements Folder {
+    private final Merging merging;
+    private final Tally tally;
+    private final Destination.Writer writer;
+    private final DegreeSender degrees;
+    private final DataNames names;
+    private final List<Map<@Nullable String, Account>> accounts = new ArrayList<>();
+
+    Settling(Merging merging, Outbox out) {
+      this.merging = merging;
+      this.tally = out.tally();
+      this.writer = merging.destination.open(out);
+      this.degrees = new DegreeSender(merging, out);
+      this.names = new DataNames(merging);
+      merging.schema.edges().forEach(type -> accounts.add(new HashMap<>()));
+    }
+
+    @Override
+    public void accept(Slice first, Groups rest) {
+      Ends ends = readEnds(first.group());
+      if (ends.type().identities().size() > 1) {
+        settleBySeveralKeys(ends, first, rest);
+      } else {
+        settleNeighbours(ends, first, rest);
+      }
+    }
+
+    @Override
+    public void finish() {
+      writer.flush();
+      degrees.flush();
+    }
+
+    /** Equal neighbours are duplicates if the edge has a key, and copies if it has none. */
+    private void settleNeighbours(Ends ends, Slice first, Groups rest) {
+      boolean keyed = !ends.type().identities().isEmpty();
+      byte[] previous = null;
+      Kept kept = null;
+      long copy = 0;
+      for (Slice entry = first; entry != null; entry = rest.next()) {
+        ByteSource subkey = entry.subkey();
+        byte[] shared = subkey.readBytes();
+        boolean equal = Arrays.equals(shared, previous);
+        if (kept == null || !keyed || !equal) {
+          if (kept != null) {
+            emit(ends, kept, copy);
+          }
+          copy = equal ? copy + 1 : 0;
+          kept = new Kept(ends.account().rules, Position.read(subkey).rank(), 0);
+        }
+        kept.add(merging.codec.readStruct(entry.payload()));
+        previous = shared;
+      }
+      emit(ends, requireNonNull(kept), copy);
+    }
+
+    /** A duplicate joins the earliest edge with which it shares any one key. */
+    private void settleBySeveralKeys(Ends ends, Slice first, Groups rest) {
+      List<Kept> all = new ArrayList<>();
+      Map<ByteBuffer, Kept> byKey = new HashMap<>();
+      for (Slice entry = first; entry != null; entry = rest.next()) {
+        Struct properties = merging.codec.readStruct(entry.payload());
+        List<ByteBuffer> keys = keys(ends.type(), properties);
+        Kept earliest =
+            keys.stream().map(byKey::get).filter(Objects::nonNull).min(Comparator.comparingInt(kept -> kept.order)).orElse(null);
+        if (earliest == null) {
+          ByteSource subkey = entry.subkey();
+          subkey.skip(subkey.readInt());
+          earliest = new Kept(ends.account().rules, Position.read(subkey).rank(), all.size());
+          all.add(earliest);
+          for (ByteBuffer key : keys) {
+            byKey.put(key, earliest);
+          }
+        }
+        earliest.add(properties);
+      }
+      all.forEach(kept -> emit(ends, kept, 0));
+    }
+
+    private List<ByteBuffer> keys(EdgeType type, Struct properties) {
+      List<ByteBuffer> keys = new ArrayList<>();
+      for (List<String> key : type.identities()) {
+        ByteSink bytes = new ByteSink();
+        bytes.writeCount(keys.size());
+        key.forEach(name -> merging.codec.writeCanonical(properties.get(name), bytes));
+        keys.add(ByteBuffer.wrap(bytes.toArray()));
+      }
+      return keys;
+    }
+
+    private void emit(Ends ends, Kept kept, long copy) {
+      Account account = ends.account();
+      Struct stored = account.rules.stored(account.finish(kept.fold, kept.rank, ends::toString));
+      account.prepared(stored, kept.occurrences);
+      Edge edge = new Edge(ends.source(), ends.relation(), ends.target(), stored, copy);
+      writer.add(edge);
+      degrees.count(edge);
+    }
+
+    private Ends readEnds(ByteSource in) {
+      ValueCodec codec = merging.codec;
+      EdgeType type = merging.schema.edges().get(in.readInt());
+      String relation = codec.readOptionalName(in);
+      Account account = accounts.get(type.index()).get(relation);
+      if (account == null) {
+        account = new Account(Subject.edge(type.source(), relation, type.target()), Rules.of(type), tally, names);
+        accounts.get(type.index()).put(relation, account);
+      }
+      return new Ends(
+          type, new Identity(type.source(), codec.readStruct(in)), relation, new Identity(type.target(), codec.readStruct(in)), account);
+    }
+  }
+}

@@ -1,0 +1,35 @@
+package dev.graphloom.internal.merge;
+
+import dev.graphloom.internal.shuffle.Channel;
+import dev.graphloom.internal.shuffle.Outbox;
+import dev.graphloom.internal.shuffle.Slice;
+import java.util.List;
+import dev.graphloom.internal.shuffle.Groups;
+
+/** Folds the occurrences of each identity into one vertex, and offers it to those who look. */
+record MergeVertices(Merging merging) implements GroupStage {
+  @Override
+  public List<Channel> channels() {
+    return VertexOutput.channels(merging, Merging.LOOKUPS);
+  }
+
+  @Override
+  public Folder folder(Outbox out) {
+    VertexOutput output = new VertexOutput(merging, out);
+    return new Folder() {
+      @Override
+      public void accept(Slice first, Groups rest) {
+        OneVertex vertex = new OneVertex(merging, merging.schema.vertex(first.group().readInt()), output, out);
+        for (Slice entry = first; entry != null; entry = rest.next()) {
+          vertex.add(Position.read(entry.subkey()), VertexEntry.read(merging, entry));
+        }
+        vertex.finish();
+      }
+
+      @Override
+      public void finish() {
+        output.flush();
+      }
+    };
+  }
+}

@@ -1,0 +1,126 @@
+package dev.graphloom.internal.merge;
+
+import dev.graphloom.graph.Identity;
+import dev.graphloom.graph.Limits;
+import dev.graphloom.graph.Struct;
+import dev.graphloom.internal.codec.ByteSink;
+import dev.graphloom.internal.codec.ByteSource;
+import dev.graphloom.internal.codec.ValueCodec;
+import dev.graphloom.internal.expand.MadeEdge;
+import dev.graphloom.internal.plan.EdgeType;
+import dev.graphloom.internal.plan.Plan;
+import dev.graphloom.internal.plan.Schema;
+import dev.graphloom.internal.plan.VertexType;
+import dev.graphloom.internal.run.StoredVertices;
+import dev.graphloom.internal.shuffle.Channel;
+import dev.graphloom.internal.shuffle.Flow;
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What all stages of one merge share, and the order in which they run. */
+public final class Merging implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  static final Channel VERTICES = Channel.shuffled("vertices");
+  static final Channel LOOKUPS = Channel.shuffled("lookups");
+  static final Channel ANSWERS = Channel.shuffled("answers");
+  static final Channel CHAINS = Channel.shuffled("chains");
+  static final Channel EDGES = Channel.shuffled("edges");
+  static final Channel DEGREES = Channel.shuffled("degrees");
+
+  final Plan plan;
+  final Schema schema;
+  final Limits limits;
+  final ValueCodec codec;
+  final Destination destination;
+  final LookupPlan lookups;
+  final List<EdgeType> chains;
+
+  public Merging(Plan plan, Limits limits, Destination destination) {
+    this.plan = plan;
+    this.schema = plan.schema();
+    this.limits = limits;
+    this.codec = ValueCodec.of(schema);
+    this.destination = destination;
+    this.lookups = LookupPlan.of(plan);
+    this.chains = schema.edges().stream().filter(edge -> edge.chain() != null).toList();
+  }
+
+  public Plan plan() {
+    return plan;
+  }
+
+  public Limits limits() {
+    return limits;
+  }
+
+  public Destination destination() {
+    return destination;
+  }
+
+  /** The channels of a stage that uses a {@link Scatter}. */
+  public List<Channel> scatterChannels() {
+    return channels(VERTICES, LOOKUPS, ANSWERS, EDGES);
+  }
+
+  /** Adds the stages that follow those that scatter. One that the plan cannot need is left out. */
+  public void addTo(Flow flow, @Nullable StoredVertices stored) {
+    List<VertexType> searched = plan.searchedInStore();
+    if (stored != null && !searched.isEmpty()) {
+      flow.apply("Read stored vertices", flow.spread("Searched types", searched, VertexType.class), new ScanStored(this, stored));
+    }
+    flow.group("Merge vertices", VERTICES, new MergeVertices(this));
+    flow.group("Look up ends", LOOKUPS, new LookUp(this));
+    flow.group("Join ends", ANSWERS, new JoinEnds(this));
+    flow.group("Link chains", CHAINS, new LinkChains(this));
+    flow.group("Merge edges", EDGES, new MergeEdges(this));
+    flow.group("Count degrees", DEGREES, new Degrees(this));
+  }
+
+  /** Those of the channels that this plan uses, and the destination's. */
+  List<Channel> channels(Channel... wanted) {
+    return Stream.concat(Stream.of(wanted).filter(this::uses), destination.channels().stream()).toList();
+  }
+
+  private boolean uses(Channel channel) {
+    if (channel.equals(LOOKUPS)) {
+      return lookups.asks();
+    }
+    if (channel.equals(ANSWERS)) {
+      return lookups.joins();
+    }
+    if (channel.equals(CHAINS)) {
+      return !chains.isEmpty();
+    }
+    return !channel.equals(EDGES) || !schema.edges().isEmpty();
+  }
+
+  /** Equal bytes for keys that name one vertex. */
+  void writeCanonical(VertexType type, Struct key, ByteSink out) {
+    out.writeCount(type.index());
+    for (int i = 0; i < key.size(); i++) {
+      codec.writeCanonical(key.value(i), out);
+    }
+  }
+
+  void writeIdentity(Identity identity, ByteSink out) {
+    codec.writeName(identity.type(), out);
+    codec.writeStruct(identity.key(), out);
+  }
+
+  void writeWanted(MadeEdge.Wanted wanted, ByteSink out) {
+    out.writeCount(wanted.type().index());
+    out.writeCount(wanted.key());
+    codec.writeStruct(wanted.values(), out);
+  }
+
+  MadeEdge.Wanted readWanted(ByteSource in) {
+    return new MadeEdge.Wanted(schema.vertex(in.readInt()), in.readInt(), codec.readStruct(in));
+  }
+
+  Identity readIdentity(ByteSource in) {
+    return new Identity(codec.readName(in), codec.readStruct(in));
+  }
+}

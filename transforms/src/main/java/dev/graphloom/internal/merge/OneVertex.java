@@ -1,0 +1,146 @@
+package dev.graphloom.internal.merge;
+
+import dev.graphloom.graph.Identity;
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.codec.Values;
+import dev.graphloom.internal.expand.GeneratedIds;
+import dev.graphloom.internal.expand.Keys;
+import dev.graphloom.internal.expand.MadeEdge;
+import dev.graphloom.internal.expand.Skip;
+import dev.graphloom.internal.plan.IdRule;
+import dev.graphloom.internal.plan.VertexType;
+import dev.graphloom.internal.shuffle.Outbox;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+import static java.util.Objects.requireNonNull;
+
+/** The occurrences of one identity, taken in source order. */
+final class OneVertex {
+  private final Merging merging;
+  private final VertexType type;
+  private final VertexOutput output;
+  private final Outbox out;
+  private final PropertyFold fold;
+
+  /** Occurrences whose edges cannot be told the key while it may still turn from 1.0 to 1. */
+  private final List<Position> waiting = new ArrayList<>(0);
+
+  private Struct key = Struct.EMPTY;
+  private Struct stored = Struct.EMPTY;
+  private long rank;
+  private long occurrences;
+  private long copies;
+
+  OneVertex(Merging merging, VertexType type, VertexOutput output, Outbox out) {
+    this.merging = merging;
+    this.type = type;
+    this.output = output;
+    this.out = out;
+    this.fold = new PropertyFold(output.account(type).rules);
+  }
+
+  void add(Position at, VertexEntry entry) {
+    if (entry.kind() == VertexEntry.Kind.STORED) {
+      stored = entry.properties();
+    } else if (entry.kind().isGenerated()) {
+      addCopy(at, entry);
+    } else if (occurrences > 0 && type.ids() instanceof IdRule.FirstOnly) {
+      Skip.REPEATED_IDENTITY.count(out.tally(), output.account(type).subject, at.rank(), () -> Values.show(key));
+      if (entry.kind().isAwaited()) {
+        LookupEntry.announce(merging, at, null, out);
+      }
+    } else {
+      merge(at, entry);
+    }
+  }
+
+  void finish() {
+    announce();
+    if (occurrences > 0) {
+      Struct merged = output.account(type).finish(fold, rank, () -> Values.show(key));
+      emit(key, hasFraction(keyOf(merged)) ? merged.toBuilder().putAll(key).build() : merged, occurrences, rank);
+    } else if (!stored.isEmpty()) {
+      offer(keyOf(stored), Struct.EMPTY);
+    }
+  }
+
+  private void merge(Position at, VertexEntry entry) {
+    if (occurrences == 0) {
+      key = keyOf(entry.properties());
+      rank = at.rank();
+    } else if (hasFraction(key)) {
+      key = preferIntegers(key, keyOf(entry.properties()));
+    }
+    fold.add(entry.properties());
+    occurrences += entry.count();
+    if (entry.kind().isAwaited()) {
+      waiting.add(at);
+    }
+    if (!hasFraction(key)) {
+      announce();
+    }
+  }
+
+  /** Occurrences with a generated id never merge: each is numbered among its equals. */
+  private void addCopy(Position at, VertexEntry entry) {
+    String field = type.identity().get(0);
+    String id = GeneratedIds.ofCopy(entry.properties().get(field).asText(), copies++);
+    Struct properties = entry.properties().toBuilder().put(field, Value.of(id)).build();
+    Struct own = keyOf(properties);
+    PropertyFold alone = new PropertyFold(output.account(type).rules);
+    alone.add(properties);
+    emit(own, output.account(type).finish(alone, at.rank(), () -> Values.show(own)), 1, at.rank());
+    if (entry.kind().isAwaited()) {
+      LookupEntry.announce(merging, at, new Identity(type.name(), own), out);
+    }
+  }
+
+  private void announce() {
+    for (int i = 0; i < waiting.size(); i++) {
+      LookupEntry.announce(merging, waiting.get(i), new Identity(type.name(), key), out);
+    }
+    waiting.clear();
+  }
+
+  private void emit(Struct identity, Struct properties, long count, long sampleRank) {
+    output.add(type, identity, properties, count, sampleRank);
+    offer(identity, properties);
+  }
+
+  /** The store's values find the vertex only where this load does not replace them. */
+  private void offer(Struct identity, Struct loaded) {
+    for (int offered : merging.lookups.offered().get(type.index())) {
+      Struct values = Keys.of(type.keyFields(offered), loaded);
+      boolean fromStore = values == null && !stored.isEmpty();
+      if (fromStore) {
+        values = Keys.of(type.keyFields(offered), stored.toBuilder().putAll(loaded).build());
+      }
+      if (values != null) {
+        LookupEntry.offer(merging, new Offer(new MadeEdge.Wanted(type, offered, values), identity, fromStore), out);
+      }
+    }
+  }
+
+  private Struct keyOf(Struct properties) {
+    return requireNonNull(Keys.of(type.identity(), properties));
+  }
+
+  private static boolean hasFraction(Struct key) {
+    for (int i = 0; i < key.size(); i++) {
+      if (key.value(i) instanceof Value.Real) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Edges to an occurrence with the integer have already used that spelling. */
+  private static Struct preferIntegers(Struct key, Struct other) {
+    Value[] values = new Value[key.size()];
+    Arrays.setAll(values, i -> other.value(i) instanceof Value.Int ? other.value(i) : key.value(i));
+    return key.withValues(values);
+  }
+}

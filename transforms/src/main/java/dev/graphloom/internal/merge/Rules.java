@@ -1,0 +1,82 @@
+package dev.graphloom.internal.merge;
+
+import dev.graphloom.graph.Struct;
+import dev.graphloom.internal.plan.EdgeType;
+import dev.graphloom.internal.plan.MergeRule;
+import dev.graphloom.internal.plan.Property;
+import dev.graphloom.internal.plan.VertexType;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** How the occurrences of one vertex type or edge declaration settle each property. */
+public final class Rules {
+  private final Map<String, MergeRule> explicit = new HashMap<>();
+  private final Set<String> keys;
+  private final List<Property> defaulted;
+  private final Set<String> unstored = new HashSet<>();
+  private final boolean laterWins;
+
+  private Rules(List<Property> properties, Collection<String> keys, boolean laterWins) {
+    this.keys = Set.copyOf(keys);
+    this.laterWins = laterWins;
+    this.defaulted = properties.stream().filter(property -> !property.fallback().isNull()).toList();
+    for (Property property : properties) {
+      if (property.merge() != null && !keys.contains(property.name())) {
+        explicit.put(property.name(), property.merge());
+      }
+      if (!property.stored()) {
+        unstored.add(property.name());
+      }
+    }
+  }
+
+  public static Rules of(VertexType type) {
+    return new Rules(type.properties(), type.identity(), true);
+  }
+
+  public static Rules of(EdgeType type) {
+    return
+        new Rules(type.properties(), type.identities().stream().flatMap(List::stream).toList(), type.upsert());
+  }
+
+  MergeRule rule(String property) {
+    MergeRule rule = explicit.get(property);
+    if (rule != null) {
+      return rule;
+    }
+    return laterWins && !keys.contains(property) ? MergeRule.LAST : MergeRule.FIRST;
+  }
+
+  /** Whether an occurrence after the first can give the property a value that the first lacked. */
+  boolean fillsLater(String property) {
+    return explicit.containsKey(property) || (laterWins && !keys.contains(property));
+  }
+
+  /** Whether a lone occurrence is already what merging would make of it. */
+  boolean leavesOneAlone() {
+    return explicit.isEmpty() && defaulted.isEmpty();
+  }
+
+
+  List<Property> defaulted() {
+    return defaulted;
+  }
+
+  /** Without what only serves lookups. */
+  public Struct stored(Struct properties) {
+    if (unstored.isEmpty()) {
+      return properties;
+    }
+    Struct.Builder kept = Struct.builder();
+    for (int i = 0; i < properties.size(); i++) {
+      if (!unstored.contains(properties.name(i))) {
+        kept.put(properties.name(i), properties.value(i));
+      }
+    }
+    return kept.build();
+  }
+}

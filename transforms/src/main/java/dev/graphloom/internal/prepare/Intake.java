@@ -1,0 +1,113 @@
+package dev.graphloom.internal.prepare;
+
+import dev.graphloom.graph.Reject;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.convert.Rejection;
+import dev.graphloom.internal.expand.Expander;
+import dev.graphloom.internal.expand.Expansion;
+import dev.graphloom.internal.expand.Remark;
+import dev.graphloom.internal.merge.Destination;
+import dev.graphloom.internal.merge.Merging;
+import dev.graphloom.internal.merge.Position;
+import dev.graphloom.internal.merge.Scatter;
+import dev.graphloom.internal.plan.Resource;
+import dev.graphloom.internal.shuffle.Outbox;
+import dev.graphloom.internal.tally.Counter;
+import dev.graphloom.internal.tally.Metric;
+import dev.graphloom.internal.tally.Subject;
+import dev.graphloom.internal.tally.Tally;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Accounts for each record of a bundle: it is expanded and scattered, passed over, or rejected. */
+public final class Intake {
+  private static final String PASSED_OVER = "passed over by `where`";
+
+  private final Merging merging;
+  private final Tally tally;
+  private final Scatter scatter;
+  private final Destination.Writer writer;
+  private final @Nullable Lane[] lanes;
+
+  private record Lane(Subject subject, Expander expander, Counter read) {}
+
+  public Intake(Merging merging, Outbox out) {
+    this.merging = merging;
+    this.tally = out.tally();
+    this.scatter = new Scatter(merging, out);
+    this.writer = merging.destination().open(out);
+    this.lanes = new Lane[merging.plan().resources().size()];
+  }
+
+  /** False if the resource's {@code where} passes the record over. */
+  public boolean record(Origin origin, long line, long ordinal, Value record) {
+    Lane lane = lane(origin);
+    Position at = new Position(origin.source(), ordinal, 0);
+    Optional<Expansion> expanded;
+    try {
+      expanded = lane.expander().expand(record);
+    } catch (Rejection e) {
+      reject(origin, line, ordinal, e.code(), e.reason(), record);
+      return true;
+    }
+    lane.read().add(1);
+    if (expanded.isEmpty()) {
+      note(origin, line, PASSED_OVER);
+      return false;
+    }
+    for (Remark remark : expanded.get().remarks()) {
+      if (remark.metric() == Metric.SKIPPED) {
+        tally.counter(Metric.SEEN, remark.subject()).add(1);
+      }
+      tally
+          .counter(remark.metric(), remark.subject(), remark.detail())
+          .add(at.rank(), () -> place(origin, line) + ": " + remark.sample().get());
+    }
+    scatter.add(at, expanded.get());
+    return true;
+  }
+
+  void reject(Origin origin, long line, long ordinal, String cause, String reason, Value record) {
+    Lane lane = lane(origin);
+    Position at = new Position(origin.source(), ordinal, 0);
+    lane.read().add(1);
+    tally.counter(Metric.REJECTED, lane.subject(), cause).add(at.rank(), () -> place(origin, line) + ": " + reason);
+    writer.add(at, new Reject(lane.subject().name(), origin.name(), line, ordinal, cause, reason, record));
+  }
+
+  void note(Origin origin, long line, String what) {
+    tally
+        .counter(Metric.NOTE, lane(origin).subject(), what)
+        .add(new Position(origin.source(), line, 0).rank(), () -> place(origin, line));
+  }
+
+  /** The next record does not follow the last one in source order. */
+  void endRun() {
+    writer.flush();
+  }
+
+  public void finish() {
+    endRun();
+    scatter.flush();
+    for (Lane lane : lanes) {
+      if (lane != null) {
+        lane.expander().addCensusTo(tally);
+      }
+    }
+  }
+
+  private static String place(Origin origin, long line) {
+    return line > 0 ? origin.name() + ":" + line : origin.name();
+  }
+
+  private Lane lane(Origin origin) {
+    Lane lane = lanes[origin.resource()];
+    if (lane == null) {
+      Resource resource = merging.plan().resources().get(origin.resource());
+      Subject subject = Subject.resource(resource.name());
+      lane = new Lane(subject, new Expander(merging.plan(), resource, merging.limits()), tally.counter(Metric.READ, subject));
+      lanes[origin.resource()] = lane;
+    }
+    return lane;
+  }
+}

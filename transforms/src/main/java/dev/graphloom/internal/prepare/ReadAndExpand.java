@@ -1,0 +1,107 @@
+package dev.graphloom.internal.prepare;
+
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.merge.Merging;
+import dev.graphloom.internal.read.RecordSink;
+import dev.graphloom.internal.read.Split;
+import dev.graphloom.internal.shuffle.Channel;
+import dev.graphloom.internal.shuffle.Outbox;
+import dev.graphloom.internal.shuffle.Stage;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * Reads a task's records and expands them on the spot.
+ *
+ * @param handsOn whether any task leaves its records to {@link ExpandHandedOn}
+ */
+record ReadAndExpand(Merging merging, boolean handsOn) implements Stage<Task> {
+  @Override
+  public List<Channel> channels() {
+    List<Channel> channels = new ArrayList<>(merging.scatterChannels());
+    if (handsOn) {
+      channels.add(ExpandHandedOn.RECORDS);
+    }
+    return channels;
+  }
+
+  @Override
+  public Worker<Task> start(Outbox out) {
+    Intake intake = new Intake(merging, out);
+    return new Worker<>() {
+      @Override
+      public void process(Task task) throws IOException {
+        long left = task.mostRecords();
+        for (Task.Part part : task.parts()) {
+          if (task.handOn()) {
+            part.split().read(new ExpandHandedOn.Sender(merging, part.origin(), intake, out));
+          } else if (left > 0) {
+            left = new Expanding(part.origin(), intake, left).read(part.split());
+          }
+        }
+      }
+
+      @Override
+      public void finish() {
+        intake.finish();
+      }
+    };
+  }
+
+  private static final class Expanding implements RecordSink {
+    private final Origin origin;
+    private final Intake intake;
+    private long left;
+
+    private static final class Enough extends RuntimeException {
+      private static final long serialVersionUID = 1L;
+    }
+
+    Expanding(Origin origin, Intake intake, long left) {
+      this.origin = origin;
+      this.intake = intake;
+      this.left = left;
+    }
+
+    /** Returns how many more records may be taken. */
+    long read(Split split) throws IOException {
+      try {
+        split.read(this);
+        return left;
+      } catch (Enough e) {
+        return 0;
+      } finally {
+        intake.endRun();
+      }
+    }
+
+    @Override
+    public void record(long line, long ordinal, Value record) {
+      if (intake.record(origin, line, ordinal, record)) {
+        took();
+      }
+    }
+
+    @Override
+    public void broken(long line, long ordinal, String cause, String reason, String raw, Function<String, Value> reread) {
+      intake.reject(origin, line, ordinal, cause, reason, Value.of(raw));
+      took();
+    }
+
+    @Override
+    public void note(long line, String what) {
+      intake.note(origin, line, what);
+    }
+
+    @Override
+    public void advancedTo(long bytes) {}
+
+    private void took() {
+      if (--left == 0) {
+        throw new Enough();
+      }
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package dev.graphloom.internal.shuffle;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
+
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Walks the entries that a {@code GroupByKey} delivered, sorted, one identity after another. What
+ * does not fit the budget is sorted on disk, so a hub needs no more memory than any other group.
+ */
+public final class Groups {
+  private static final long BUDGET_BYTES = 64 << 20;
+  private static final int SLICE_BYTES = 48;
+
+  private final Iterator<Slice> sorted;
+  private @Nullable Slice ahead;
+  private @Nullable Slice first;
+
+  /** Handles the entries of one identity. */
+  public interface Fold {
+    /** The entries after the first come from {@link Groups#next}. */
+    void accept(Slice first, Groups rest);
+  }
+
+  private Groups(Iterator<Slice> sorted) {
+    this.sorted = sorted;
+    this.ahead = sorted.hasNext() ? sorted.next() : null;
+  }
+
+  public static void forEach(Iterable<byte[]> blocks, Fold fold) throws IOException {
+    forEach(blocks, BUDGET_BYTES, fold);
+  }
+
+  static void forEach(Iterable<byte[]> blocks, long budget, Fold fold) throws IOException {
+    List<SpilledRun> spilled = new ArrayList<>(0);
+    try {
+      List<Slice> held = new ArrayList<>();
+      long bytes = 0;
+      for (byte[] block : blocks) {
+        if (bytes + (long) SLICE_BYTES * held.size() > budget) {
+          Collections.sort(held);
+          spilled.add(new SpilledRun(held));
+          held.clear();
+          bytes = 0;
+        }
+        Slice.forEach(block, held::add);
+        bytes += block.length;
+      }
+      Collections.sort(held);
+      new Groups(spilled.isEmpty() ? held.iterator() : new Merged(held, spilled)).run(fold);
+    } finally {
+      for (SpilledRun run : spilled) {
+        run.close();
+      }
+    }
+  }
+
+  /** The next entry of the current identity; null after its last. */
+  public @Nullable Slice next() {
+    return hasNext() ? advance() : null;
+  }
+
+  public boolean hasNext() {
+    return ahead != null && requireNonNull(first).sameGroup(ahead);
+  }
+
+  private void run(Fold fold) {
+    while (ahead != null) {
+      Slice entry = advance();
+      if (first == null || !first.sameGroup(entry)) {
+        first = entry;
+        fold.accept(entry, this);
+      }
+    }
+  }
+
+  private Slice advance() {
+    Slice entry = requireNonNull(ahead);
+    ahead = sorted.hasNext() ? sorted.next() : null;
+    return entry;
+  }
+
+  private static final class Merged implements Iterator<Slice> {
+    private final PriorityQueue<Head> heads = new PriorityQueue<>(Comparator.comparing(Head::entry));
+
+    private record Head(Slice entry, Iterator<Slice> rest) {}
+
+    Merged(List<Slice> held, List<SpilledRun> spilled) {
+      take(held.iterator());
+      spilled.forEach(this::take);
+    }
+
+    private void take(Iterator<Slice> run) {
+      if (run.hasNext()) {
+        heads.add(new Head(run.next(), run));
+      }
+    }
+
+    @Override
+    public boolean hasNext() {
+      return !heads.isEmpty();
+    }
+
+    @Override
+    public Slice next() {
+      Head head = heads.remove();
+      take(head.rest());
+      return head.entry();
+    }
+  }
+}
