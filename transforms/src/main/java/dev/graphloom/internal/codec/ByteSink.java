@@ -58,7 +58,9 @@ public class ByteSink {
     }
   }
 
-  /** As few bytes as it needs, after their number, so that byte order is numeric order from zero up. */
+  /**
+   * As few bytes as it needs, after their number, so that byte order is numeric order from zero up.
+   */
   public final void writeOrdered(long value) {
     reserve(1 + Long.BYTES);
     int length = (Long.SIZE + 7 - Long.numberOfLeadingZeros(value)) / 8;

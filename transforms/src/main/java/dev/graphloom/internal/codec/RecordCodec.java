@@ -94,7 +94,14 @@ public final class RecordCodec {
   }
 
   public Reject readReject(ByteSource in) {
-    return new Reject(in.readText(), in.readText(), in.readCount(), in.readCount(), in.readText(), in.readText(), read(in));
+    return new Reject(
+        in.readText(),
+        in.readText(),
+        in.readCount(),
+        in.readCount(),
+        in.readText(),
+        in.readText(),
+        read(in));
   }
 
   private static boolean hasSurrogate(String text) {

@@ -43,7 +43,9 @@ public final class Values {
 
   /** One spelling for scalars that are the {@link #same}: {@code 1.0} becomes {@code 1}. */
   public static Value canonical(Value value) {
-    return value instanceof Value.Real number && isWhole(number.value()) ? Value.of((long) number.value()) : value;
+    return value instanceof Value.Real number && isWhole(number.value())
+        ? Value.of((long) number.value())
+        : value;
   }
 
   public static boolean isNumber(Value value) {

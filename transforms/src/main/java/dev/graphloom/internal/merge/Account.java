@@ -61,7 +61,14 @@ final class Account {
           public void conflict(String property, Value kept, Value lost) {
             tally
                 .counter(Metric.CONFLICT, subject, property)
-                .add(rank, () -> element.get() + ": kept " + Values.show(kept) + ", not " + Values.show(lost));
+                .add(
+                    rank,
+                    () ->
+                        element.get()
+                            + ": kept "
+                            + Values.show(kept)
+                            + ", not "
+                            + Values.show(lost));
           }
 
           @Override
@@ -69,10 +76,15 @@ final class Account {
             String what = "`" + property + "` of " + subject;
             String message =
                 rule == MergeRule.FAIL
-                    ? what + " has conflicting values, and its rule is `merge: fail`; correct the input or choose another rule"
-                    : what + " has values that `merge: " + rule.name().toLowerCase(Locale.ROOT)
+                    ? what
+                        + " has conflicting values, and its rule is `merge: fail`; correct the input or choose another rule"
+                    : what
+                        + " has values that `merge: "
+                        + rule.name().toLowerCase(Locale.ROOT)
                         + "` cannot combine; declare a `type` that holds them and their result";
-            tally.counter(Metric.BLOCKER, Subject.LOAD, message).add(rank, () -> element.get() + ": " + detail);
+            tally
+                .counter(Metric.BLOCKER, Subject.LOAD, message)
+                .add(rank, () -> element.get() + ": " + detail);
           }
         });
   }

@@ -126,7 +126,8 @@ sealed interface Accumulator {
       if (infinite != 0) {
         return Value.of(infinite);
       }
-      return Storable.of(whole ? Value.of(finite.toBigInteger()) : new Value.Decimal(finite), lost -> {});
+      return Storable.of(
+          whole ? Value.of(finite.toBigInteger()) : new Value.Decimal(finite), lost -> {});
     }
   }
 

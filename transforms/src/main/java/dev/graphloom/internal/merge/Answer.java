@@ -45,6 +45,8 @@ record Answer(List<Identity> vertices, long count, @Nullable Explanation explana
     Identity[] vertices = new Identity[in.readInt()];
     Arrays.setAll(vertices, i -> merging.readIdentity(in));
     return new Answer(
-        Arrays.asList(vertices), in.readCount(), in.readFlag() ? new Explanation(in.readInt(), in.readText(), in.readText()) : null);
+        Arrays.asList(vertices),
+        in.readCount(),
+        in.readFlag() ? new Explanation(in.readInt(), in.readText(), in.readText()) : null);
   }
 }

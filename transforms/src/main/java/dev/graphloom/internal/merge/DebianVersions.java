@@ -1,8 +1,8 @@
 package dev.graphloom.internal.merge;
 
-import dev.graphloom.internal.codec.ByteSink;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.graphloom.internal.codec.ByteSink;
 
 /** The order of Debian Policy 5.6.12, as bytes: epoch, then upstream version, then revision. */
 final class DebianVersions {

@@ -29,7 +29,10 @@ final class DegreeSender {
   }
 
   static List<Expectation.Degree> expected(Plan plan) {
-    return plan.expectations().stream().filter(Expectation.Degree.class::isInstance).map(Expectation.Degree.class::cast).toList();
+    return plan.expectations().stream()
+        .filter(Expectation.Degree.class::isInstance)
+        .map(Expectation.Degree.class::cast)
+        .toList();
   }
 
   /** Says that the load makes this vertex, so that it is checked even if it has no edge. */
@@ -78,7 +81,10 @@ final class DegreeSender {
             case OUT -> outgoing;
             case ANY -> true;
           };
-      if (directed && degree.edges().selectsEdge(edge.source().type(), edge.relation(), edge.target().type())) {
+      if (directed
+          && degree
+              .edges()
+              .selectsEdge(edge.source().type(), edge.relation(), edge.target().type())) {
         counts[1 + i]++;
       }
     }

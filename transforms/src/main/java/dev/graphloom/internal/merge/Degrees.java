@@ -1,5 +1,7 @@
 package dev.graphloom.internal.merge;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.graphloom.internal.codec.ByteSource;
 import dev.graphloom.internal.codec.Values;
 import dev.graphloom.internal.diagnostic.Printable;
@@ -15,8 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
-import static java.util.Objects.requireNonNull;
-
 /** Adds up each vertex's edges, to name the hubs and to check the expectations on degrees. */
 record Degrees(Merging merging) implements GroupStage {
   @Override
@@ -28,7 +28,13 @@ record Degrees(Merging merging) implements GroupStage {
   public Folder folder(Outbox out) {
     List<Expectation.Degree> expected = DegreeSender.expected(merging.plan);
     Map<String, Counter> hubs = new HashMap<>();
-    merging.schema.vertices().forEach(type -> hubs.put(type.name(), out.tally().counter(Metric.HUB, Subject.vertex(type.name()))));
+    merging
+        .schema
+        .vertices()
+        .forEach(
+            type ->
+                hubs.put(
+                    type.name(), out.tally().counter(Metric.HUB, Subject.vertex(type.name()))));
     return (first, rest) -> {
       long[] sums = new long[1 + expected.size()];
       long rank = -1;
@@ -52,7 +58,10 @@ record Degrees(Merging merging) implements GroupStage {
         long count = sums[1 + i];
         if (degree.vertex().equals(type) && !degree.bounds().admit(count)) {
           out.tally()
-              .counter(Metric.OFFENDER, Subject.LOAD, Integer.toString(merging.plan.expectations().indexOf(degree)))
+              .counter(
+                  Metric.OFFENDER,
+                  Subject.LOAD,
+                  Integer.toString(merging.plan.expectations().indexOf(degree)))
               .add(rank, () -> type + " " + key.get() + " has " + Printable.count(count));
         }
       }

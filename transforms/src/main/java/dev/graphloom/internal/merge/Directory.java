@@ -98,25 +98,35 @@ final class Directory {
       return matches.answer();
     }
     Identity made = created.get(exact);
-    return new Answer(made == null ? List.of() : List.of(made), made == null ? 0 : 1, explain(key, exact));
+    return new Answer(
+        made == null ? List.of() : List.of(made), made == null ? 0 : 1, explain(key, exact));
   }
 
   private Answer.Explanation explain(MadeEdge.Wanted key, Exact exact) {
     if (anywhere.containsKey(exact)) {
-      return new Answer.Explanation(3, "the vertex is only in the store, which `search_store: true` would search", "");
+      return new Answer.Explanation(
+          3, "the vertex is only in the store, which `search_store: true` would search", "");
     }
     Answer.Explanation best = UNKNOWN;
     for (Offer offer : examples) {
       MadeEdge.Wanted under = offer.under();
       if (sameKey(under, key)) {
         return new Answer.Explanation(
-            2, "the key differs only in " + LooseKeys.difference(key.values(), under.values()), under.toString());
+            2,
+            "the key differs only in " + LooseKeys.difference(key.values(), under.values()),
+            under.toString());
       }
-      if (best.closeness() == 0 && under.key() == VertexType.PRIMARY && Exact.of(under).values().equals(exact.values())) {
+      if (best.closeness() == 0
+          && under.key() == VertexType.PRIMARY
+          && Exact.of(under).values().equals(exact.values())) {
         boolean sameType = under.type().index() == key.type().index();
         best =
             new Answer.Explanation(
-                1, sameType ? "the key is the identity of a vertex, not its secondary key" : OTHER_TYPE + ", " + under.type().name(), under.toString());
+                1,
+                sameType
+                    ? "the key is the identity of a vertex, not its secondary key"
+                    : OTHER_TYPE + ", " + under.type().name(),
+                under.toString());
       }
     }
     return best;

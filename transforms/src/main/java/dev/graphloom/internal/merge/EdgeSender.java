@@ -57,7 +57,9 @@ final class EdgeSender {
         merging.codec.writeCanonical(stored, shared);
       }
     } else if (type.identities().size() == 1) {
-      type.identities().get(0).forEach(name -> merging.codec.writeCanonical(properties.get(name), shared));
+      type.identities()
+          .get(0)
+          .forEach(name -> merging.codec.writeCanonical(properties.get(name), shared));
     }
     entry.writeCount(shared.size());
     entry.writeRaw(shared.buffer(), 0, shared.size());

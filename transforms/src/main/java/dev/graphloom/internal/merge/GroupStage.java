@@ -1,10 +1,10 @@
 package dev.graphloom.internal.merge;
 
+import dev.graphloom.internal.shuffle.Groups;
 import dev.graphloom.internal.shuffle.Outbox;
 import dev.graphloom.internal.shuffle.Stage;
 import java.io.IOException;
 import org.apache.beam.sdk.values.KV;
-import dev.graphloom.internal.shuffle.Groups;
 
 /** A stage that folds the entries of each identity, whatever the {@code GroupByKey} grouped by. */
 interface GroupStage extends Stage<KV<byte[], Iterable<byte[]>>> {

@@ -1,5 +1,7 @@
 package dev.graphloom.internal.merge;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.graphloom.graph.Identity;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
@@ -14,8 +16,6 @@ import dev.graphloom.internal.shuffle.Outbox;
 import dev.graphloom.internal.shuffle.Slice;
 import dev.graphloom.internal.tally.Subject;
 import java.util.List;
-
-import static java.util.Objects.requireNonNull;
 
 /** Links each vertex to the next of its chain. The shuffle's sort puts them in order. */
 record LinkChains(Merging merging) implements GroupStage {
@@ -39,7 +39,10 @@ record LinkChains(Merging merging) implements GroupStage {
     if (lacking != null) {
       String problem = ": `" + lacking + "` is " + Values.show(vertex.properties().get(lacking));
       Skip.UNORDERED.count(
-          out.tally(), Subject.edge(type.source(), type.relation(), type.target()), rank, () -> Values.show(vertex.identity()) + problem);
+          out.tally(),
+          Subject.edge(type.source(), type.relation(), type.target()),
+          rank,
+          () -> Values.show(vertex.identity()) + problem);
       return;
     }
     Struct key = vertex.identity().key();

@@ -1,13 +1,13 @@
 package dev.graphloom.internal.merge;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.graphloom.internal.expand.MadeEdge;
 import dev.graphloom.internal.shuffle.Channel;
+import dev.graphloom.internal.shuffle.Groups;
 import dev.graphloom.internal.shuffle.Outbox;
 import dev.graphloom.internal.shuffle.Slice;
 import java.util.List;
-import dev.graphloom.internal.shuffle.Groups;
-
-import static java.util.Objects.requireNonNull;
 
 /** The join of references with vertices. Offers are held, and questions stream past them. */
 record LookUp(Merging merging) implements GroupStage {
@@ -18,10 +18,12 @@ record LookUp(Merging merging) implements GroupStage {
 
   @Override
   public Folder folder(Outbox out) {
-    return new Answering(merging, out, new VertexOutput(merging, out), new Settlement(merging, out));
+    return new Answering(
+        merging, out, new VertexOutput(merging, out), new Settlement(merging, out));
   }
 
-  private record Answering(Merging merging, Outbox out, VertexOutput vertices, Settlement settlement) implements Folder {
+  private record Answering(
+      Merging merging, Outbox out, VertexOutput vertices, Settlement settlement) implements Folder {
     @Override
     public void accept(Slice first, Groups rest) {
       if (first.group().readByte() == LookupEntry.BY_KEY) {

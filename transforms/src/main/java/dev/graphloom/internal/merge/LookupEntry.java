@@ -41,7 +41,10 @@ final class LookupEntry {
     ByteSource in = entry.subkey();
     in.skip(1);
     MadeEdge.Wanted under = merging.readWanted(in);
-    return new Offer(under, in.hasMore() ? merging.codec.readStruct(in) : under.values(), entry.payload().readFlag());
+    return new Offer(
+        under,
+        in.hasMore() ? merging.codec.readStruct(in) : under.values(),
+        entry.payload().readFlag());
   }
 
   /** Tells the edges of a record what became of one of its vertices; null if it was dropped. */
@@ -64,7 +67,11 @@ final class LookupEntry {
       if (end instanceof OpenEdge.Awaited awaited) {
         Entry entry = byPosition(edge.at().withOrder(awaited.order()), out);
         entry.writeByte(QUESTION);
-        send(merging, new Question(travels ? edge : null, edge.at(), slot++, null, false, false), entry, out);
+        send(
+            merging,
+            new Question(travels ? edge : null, edge.at(), slot++, null, false, false),
+            entry,
+            out);
       } else if (end instanceof OpenEdge.Sought sought) {
         List<MadeEdge.Wanted> keys = sought.reference().keys();
         for (MadeEdge.Wanted key : keys) {
@@ -75,7 +82,17 @@ final class LookupEntry {
             edge.at().writeTo(entry);
             entry.writeOrdered(slot);
           }
-          send(merging, new Question(travels ? edge : null, edge.at(), slot++, key, creates, edge.policy().searchStore()), entry, out);
+          send(
+              merging,
+              new Question(
+                  travels ? edge : null,
+                  edge.at(),
+                  slot++,
+                  key,
+                  creates,
+                  edge.policy().searchStore()),
+              entry,
+              out);
         }
       }
     }

@@ -20,7 +20,8 @@ import java.util.stream.Stream;
  * @param asks whether any end may have to be looked up
  * @param joins whether one edge may need several lookups
  */
-record LookupPlan(List<List<Integer>> offered, boolean asks, boolean joins) implements Serializable {
+record LookupPlan(List<List<Integer>> offered, boolean asks, boolean joins)
+    implements Serializable {
   private record Key(int type, int key) {}
 
   static LookupPlan of(Plan plan) {
@@ -34,7 +35,8 @@ record LookupPlan(List<List<Integer>> offered, boolean asks, boolean joins) impl
         .forEach(
             side -> {
               for (int type = 0; type < side.keys().size(); type++) {
-                if ((side.type() < 0 || side.type() == type) && side.keys().get(type) > VertexType.PRIMARY) {
+                if ((side.type() < 0 || side.type() == type)
+                    && side.keys().get(type) > VertexType.PRIMARY) {
                   paired.add(new Key(type, side.keys().get(type)));
                 }
               }
@@ -44,9 +46,13 @@ record LookupPlan(List<List<Integer>> offered, boolean asks, boolean joins) impl
         .flatMap(Step.Connect::lookedUp)
         .forEach(candidate -> wanted.add(new Key(candidate.type(), candidate.key())));
 
-    boolean provisional = !schema.edges().isEmpty() && schema.vertices().stream().anyMatch(LookupPlan::mayBeProvisional);
+    boolean provisional =
+        !schema.edges().isEmpty()
+            && schema.vertices().stream().anyMatch(LookupPlan::mayBeProvisional);
     boolean joins =
-        provisional || !paired.isEmpty() || plan.steps(Step.Connect.class).anyMatch(step -> step.lookedUp().count() > 1);
+        provisional
+            || !paired.isEmpty()
+            || plan.steps(Step.Connect.class).anyMatch(step -> step.lookedUp().count() > 1);
     return new LookupPlan(
         schema.vertices().stream().map(type -> offered(schema, type, wanted)).toList(),
         provisional || !wanted.isEmpty(),
@@ -56,9 +62,17 @@ record LookupPlan(List<List<Integer>> offered, boolean asks, boolean joins) impl
   /** An identity that nobody wants is offered too, to explain a reference to the wrong type. */
   private static List<Integer> offered(Schema schema, VertexType type, Set<Key> wanted) {
     boolean couldBeMeant =
-        wanted.stream().anyMatch(key -> schema.vertex(key.type()).keyFields(key.key()).size() == type.identity().size());
+        wanted.stream()
+            .anyMatch(
+                key ->
+                    schema.vertex(key.type()).keyFields(key.key()).size()
+                        == type.identity().size());
     return IntStream.rangeClosed(0, type.secondaryKeys().size())
-        .filter(key -> key == VertexType.PRIMARY ? couldBeMeant : wanted.contains(new Key(type.index(), key)))
+        .filter(
+            key ->
+                key == VertexType.PRIMARY
+                    ? couldBeMeant
+                    : wanted.contains(new Key(type.index(), key)))
         .boxed()
         .toList();
   }
@@ -67,6 +81,8 @@ record LookupPlan(List<List<Integer>> offered, boolean asks, boolean joins) impl
     return type.ids() instanceof IdRule.Generated
         || type.ids() instanceof IdRule.FirstOnly
         || type.properties().stream()
-            .anyMatch(property -> property.type() == ValueType.ANY && type.identity().contains(property.name()));
+            .anyMatch(
+                property ->
+                    property.type() == ValueType.ANY && type.identity().contains(property.name()));
   }
 }

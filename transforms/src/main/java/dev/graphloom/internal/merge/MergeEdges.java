@@ -1,5 +1,7 @@
 package dev.graphloom.internal.merge;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.graphloom.graph.Edge;
 import dev.graphloom.graph.Identity;
 import dev.graphloom.graph.Struct;
@@ -9,6 +11,7 @@ import dev.graphloom.internal.codec.ValueCodec;
 import dev.graphloom.internal.codec.Values;
 import dev.graphloom.internal.plan.EdgeType;
 import dev.graphloom.internal.shuffle.Channel;
+import dev.graphloom.internal.shuffle.Groups;
 import dev.graphloom.internal.shuffle.Outbox;
 import dev.graphloom.internal.shuffle.Slice;
 import dev.graphloom.internal.tally.Subject;
@@ -22,9 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import dev.graphloom.internal.shuffle.Groups;
-
-import static java.util.Objects.requireNonNull;
 
 /** Settles the edges between each two vertices: drops duplicates, and numbers parallel copies. */
 record MergeEdges(Merging merging) implements GroupStage {
@@ -38,7 +38,8 @@ record MergeEdges(Merging merging) implements GroupStage {
     return new Settling(merging, out);
   }
 
-  private record Ends(EdgeType type, Identity source, @Nullable String relation, Identity target, Account account) {
+  private record Ends(
+      EdgeType type, Identity source, @Nullable String relation, Identity target, Account account) {
     @Override
     public String toString() {
       return Values.show(source) + " -> " + Values.show(target);
@@ -128,7 +129,11 @@ record MergeEdges(Merging merging) implements GroupStage {
         Struct properties = merging.codec.readStruct(entry.payload());
         List<ByteBuffer> keys = keys(ends.type(), properties);
         Kept earliest =
-            keys.stream().map(byKey::get).filter(Objects::nonNull).min(Comparator.comparingInt(kept -> kept.order)).orElse(null);
+            keys.stream()
+                .map(byKey::get)
+                .filter(Objects::nonNull)
+                .min(Comparator.comparingInt(kept -> kept.order))
+                .orElse(null);
         if (earliest == null) {
           ByteSource subkey = entry.subkey();
           subkey.skip(subkey.readInt());
@@ -169,11 +174,17 @@ record MergeEdges(Merging merging) implements GroupStage {
       String relation = codec.readOptionalName(in);
       Account account = accounts.get(type.index()).get(relation);
       if (account == null) {
-        account = new Account(Subject.edge(type.source(), relation, type.target()), Rules.of(type), tally, names);
+        account =
+            new Account(
+                Subject.edge(type.source(), relation, type.target()), Rules.of(type), tally, names);
         accounts.get(type.index()).put(relation, account);
       }
       return new Ends(
-          type, new Identity(type.source(), codec.readStruct(in)), relation, new Identity(type.target(), codec.readStruct(in)), account);
+          type,
+          new Identity(type.source(), codec.readStruct(in)),
+          relation,
+          new Identity(type.target(), codec.readStruct(in)),
+          account);
     }
   }
 }

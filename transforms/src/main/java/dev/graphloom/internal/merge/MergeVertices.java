@@ -1,10 +1,10 @@
 package dev.graphloom.internal.merge;
 
 import dev.graphloom.internal.shuffle.Channel;
+import dev.graphloom.internal.shuffle.Groups;
 import dev.graphloom.internal.shuffle.Outbox;
 import dev.graphloom.internal.shuffle.Slice;
 import java.util.List;
-import dev.graphloom.internal.shuffle.Groups;
 
 /** Folds the occurrences of each identity into one vertex, and offers it to those who look. */
 record MergeVertices(Merging merging) implements GroupStage {
@@ -19,7 +19,8 @@ record MergeVertices(Merging merging) implements GroupStage {
     return new Folder() {
       @Override
       public void accept(Slice first, Groups rest) {
-        OneVertex vertex = new OneVertex(merging, merging.schema.vertex(first.group().readInt()), output, out);
+        OneVertex vertex =
+            new OneVertex(merging, merging.schema.vertex(first.group().readInt()), output, out);
         for (Slice entry = first; entry != null; entry = rest.next()) {
           vertex.add(Position.read(entry.subkey()), VertexEntry.read(merging, entry));
         }

@@ -69,7 +69,10 @@ public final class Merging implements Serializable {
   public void addTo(Flow flow, @Nullable StoredVertices stored) {
     List<VertexType> searched = plan.searchedInStore();
     if (stored != null && !searched.isEmpty()) {
-      flow.apply("Read stored vertices", flow.spread("Searched types", searched, VertexType.class), new ScanStored(this, stored));
+      flow.apply(
+          "Read stored vertices",
+          flow.spread("Searched types", searched, VertexType.class),
+          new ScanStored(this, stored));
     }
     flow.group("Merge vertices", VERTICES, new MergeVertices(this));
     flow.group("Look up ends", LOOKUPS, new LookUp(this));
@@ -81,7 +84,8 @@ public final class Merging implements Serializable {
 
   /** Those of the channels that this plan uses, and the destination's. */
   List<Channel> channels(Channel... wanted) {
-    return Stream.concat(Stream.of(wanted).filter(this::uses), destination.channels().stream()).toList();
+    return Stream.concat(Stream.of(wanted).filter(this::uses), destination.channels().stream())
+        .toList();
   }
 
   private boolean uses(Channel channel) {

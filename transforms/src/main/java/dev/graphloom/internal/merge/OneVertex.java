@@ -1,5 +1,7 @@
 package dev.graphloom.internal.merge;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.graphloom.graph.Identity;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
@@ -14,8 +16,6 @@ import dev.graphloom.internal.shuffle.Outbox;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-
-import static java.util.Objects.requireNonNull;
 
 /** The occurrences of one identity, taken in source order. */
 final class OneVertex {
@@ -48,7 +48,8 @@ final class OneVertex {
     } else if (entry.kind().isGenerated()) {
       addCopy(at, entry);
     } else if (occurrences > 0 && type.ids() instanceof IdRule.FirstOnly) {
-      Skip.REPEATED_IDENTITY.count(out.tally(), output.account(type).subject, at.rank(), () -> Values.show(key));
+      Skip.REPEATED_IDENTITY.count(
+          out.tally(), output.account(type).subject, at.rank(), () -> Values.show(key));
       if (entry.kind().isAwaited()) {
         LookupEntry.announce(merging, at, null, out);
       }
@@ -61,7 +62,11 @@ final class OneVertex {
     announce();
     if (occurrences > 0) {
       Struct merged = output.account(type).finish(fold, rank, () -> Values.show(key));
-      emit(key, hasFraction(keyOf(merged)) ? merged.toBuilder().putAll(key).build() : merged, occurrences, rank);
+      emit(
+          key,
+          hasFraction(keyOf(merged)) ? merged.toBuilder().putAll(key).build() : merged,
+          occurrences,
+          rank);
     } else if (!stored.isEmpty()) {
       offer(keyOf(stored), Struct.EMPTY);
     }
@@ -119,7 +124,10 @@ final class OneVertex {
         values = Keys.of(type.keyFields(offered), stored.toBuilder().putAll(loaded).build());
       }
       if (values != null) {
-        LookupEntry.offer(merging, new Offer(new MadeEdge.Wanted(type, offered, values), identity, fromStore), out);
+        LookupEntry.offer(
+            merging,
+            new Offer(new MadeEdge.Wanted(type, offered, values), identity, fromStore),
+            out);
       }
     }
   }

@@ -11,7 +11,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /** An edge with an end that its own record cannot settle. */
-record OpenEdge(Position at, End source, End target, List<MadeEdge.Variant> variants, MadeEdge.Policy policy) {
+record OpenEdge(
+    Position at, End source, End target, List<MadeEdge.Variant> variants, MadeEdge.Policy policy) {
   private static final int KNOWN = 0;
   private static final int AWAITED = 1;
   private static final int SOUGHT = 2;
@@ -96,9 +97,13 @@ record OpenEdge(Position at, End source, End target, List<MadeEdge.Variant> vari
     for (int i = 0; i < variants.length; i++) {
       variants[i] =
           new MadeEdge.Variant(
-              merging.schema.edges().get(in.readInt()), merging.codec.readOptionalName(in), merging.codec.readStruct(in));
+              merging.schema.edges().get(in.readInt()),
+              merging.codec.readOptionalName(in),
+              merging.codec.readStruct(in));
     }
-    MadeEdge.Policy policy = new MadeEdge.Policy(MISSING.get(in.readByte()), AMBIGUITY.get(in.readByte()), in.readFlag());
+    MadeEdge.Policy policy =
+        new MadeEdge.Policy(
+            MISSING.get(in.readByte()), AMBIGUITY.get(in.readByte()), in.readFlag());
     return new OpenEdge(at, source, target, Arrays.asList(variants), policy);
   }
 

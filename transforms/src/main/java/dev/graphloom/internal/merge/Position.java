@@ -27,7 +27,9 @@ public record Position(int source, long ordinal, int order) implements Comparabl
     if (source != other.source) {
       return Integer.compare(source, other.source);
     }
-    return ordinal != other.ordinal ? Long.compare(ordinal, other.ordinal) : Integer.compare(order, other.order);
+    return ordinal != other.ordinal
+        ? Long.compare(ordinal, other.ordinal)
+        : Integer.compare(order, other.order);
   }
 
   public static void skip(ByteSource in) {

@@ -77,7 +77,10 @@ public final class PropertyFold {
           if (accumulator instanceof Accumulator.One one && !one.lost().isNull()) {
             findings.conflict(name, one.result(), one.lost());
             if (rules.rule(name) == MergeRule.FAIL) {
-              findings.failure(name, MergeRule.FAIL, Values.show(one.result()) + " and " + Values.show(one.lost()));
+              findings.failure(
+                  name,
+                  MergeRule.FAIL,
+                  Values.show(one.result()) + " and " + Values.show(one.lost()));
             }
           }
         });

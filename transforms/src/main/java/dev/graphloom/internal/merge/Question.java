@@ -10,11 +10,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * One lookup for one edge.
  *
- * @param edge there if this is its only question; else the answer goes to {@code at} and {@code slot}
+ * @param edge there if this is its only question; else the answer goes to {@code at} and {@code
+ *     slot}
  * @param key null when asking after a vertex of the edge's own record
  */
 record Question(
-    @Nullable OpenEdge edge, Position at, int slot, MadeEdge.@Nullable Wanted key, boolean creates, boolean searchStore) {
+    @Nullable OpenEdge edge,
+    Position at,
+    int slot,
+    MadeEdge.@Nullable Wanted key,
+    boolean creates,
+    boolean searchStore) {
 
   /** Only an end of one type, named by its identity, can be made from its reference. */
   static boolean creates(OpenEdge edge, OpenEdge.Sought end) {
@@ -42,12 +48,23 @@ record Question(
   static Question read(Merging merging, ByteSource in) {
     if (!in.readFlag()) {
       return new Question(
-          null, Position.read(in), in.readInt(), in.readFlag() ? merging.readWanted(in) : null, in.readFlag(), in.readFlag());
+          null,
+          Position.read(in),
+          in.readInt(),
+          in.readFlag() ? merging.readWanted(in) : null,
+          in.readFlag(),
+          in.readFlag());
     }
     OpenEdge edge = OpenEdge.read(merging, in);
     OpenEdge.End open = edge.source().questions() > 0 ? edge.source() : edge.target();
     return open instanceof OpenEdge.Sought sought
-        ? new Question(edge, edge.at(), 0, sought.reference().keys().get(0), creates(edge, sought), edge.policy().searchStore())
+        ? new Question(
+            edge,
+            edge.at(),
+            0,
+            sought.reference().keys().get(0),
+            creates(edge, sought),
+            edge.policy().searchStore())
         : new Question(edge, edge.at(), 0, null, false, false);
   }
 }

@@ -29,14 +29,21 @@ public final class Review {
 
   private static void warnOfNoMatch(Subject edge, Tally tally) {
     Map<String, Counter> misses = tally.details(Metric.UNMATCHED, edge);
-    if (tally.total(Metric.MATCHED, edge) > 0 || misses.keySet().equals(Set.of(Settlement.CREATED))) {
+    if (tally.total(Metric.MATCHED, edge) > 0
+        || misses.keySet().equals(Set.of(Settlement.CREATED))) {
       return;
     }
     Map.Entry<String, Counter> commonest =
-        Collections.max(misses.entrySet(), Comparator.comparingLong(miss -> miss.getValue().count()));
+        Collections.max(
+            misses.entrySet(), Comparator.comparingLong(miss -> miss.getValue().count()));
     String message =
-        "the match rate of " + edge + " is 0%: none of its " + Printable.count(tally.total(Metric.LOOKED_UP, edge), "reference")
-            + " found a vertex (" + commonest.getKey() + ")";
+        "the match rate of "
+            + edge
+            + " is 0%: none of its "
+            + Printable.count(tally.total(Metric.LOOKED_UP, edge), "reference")
+            + " found a vertex ("
+            + commonest.getKey()
+            + ")";
     tally.counter(Metric.WARNING, Subject.LOAD, message).addAll(commonest.getValue());
   }
 

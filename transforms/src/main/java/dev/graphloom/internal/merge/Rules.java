@@ -39,8 +39,10 @@ public final class Rules {
   }
 
   public static Rules of(EdgeType type) {
-    return
-        new Rules(type.properties(), type.identities().stream().flatMap(List::stream).toList(), type.upsert());
+    return new Rules(
+        type.properties(),
+        type.identities().stream().flatMap(List::stream).toList(),
+        type.upsert());
   }
 
   MergeRule rule(String property) {
@@ -60,7 +62,6 @@ public final class Rules {
   boolean leavesOneAlone() {
     return explicit.isEmpty() && defaulted.isEmpty();
   }
-
 
   List<Property> defaulted() {
     return defaulted;

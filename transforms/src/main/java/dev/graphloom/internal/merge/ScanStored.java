@@ -26,7 +26,8 @@ record ScanStored(Merging merging, StoredVertices stored) implements Stage<Verte
             fields -> {
               Struct key = Keys.of(type.identity(), fields);
               if (key != null) {
-                new VertexEntry(VertexEntry.Kind.STORED, 1, fields).send(merging, type, key, NOWHERE, out);
+                new VertexEntry(VertexEntry.Kind.STORED, 1, fields)
+                    .send(merging, type, key, NOWHERE, out);
               }
             });
   }

@@ -65,7 +65,9 @@ public final class Scatter {
       return;
     }
     Mentions held =
-        mentions.computeIfAbsent(new Identity(vertex.type().name(), vertex.key()), key -> new Mentions(vertex.type(), at));
+        mentions.computeIfAbsent(
+            new Identity(vertex.type().name(), vertex.key()),
+            key -> new Mentions(vertex.type(), at));
     held.count++;
     if (at.compareTo(held.first) < 0) {
       held.first = at;
@@ -86,7 +88,8 @@ public final class Scatter {
     if (source instanceof OpenEdge.Known from && target instanceof OpenEdge.Known to) {
       edges.send(at, from.vertex(), to.vertex(), made.variants().get(0));
     } else {
-      LookupEntry.ask(merging, new OpenEdge(at, source, target, made.variants(), made.policy()), out);
+      LookupEntry.ask(
+          merging, new OpenEdge(at, source, target, made.variants(), made.policy()), out);
     }
   }
 }

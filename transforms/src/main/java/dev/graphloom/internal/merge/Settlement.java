@@ -42,7 +42,10 @@ final class Settlement {
     if (source.count() == 0 || target.count() == 0) {
       skip(edge, subject, Skip.END_NOT_FOUND);
       if (edge.policy().missing() == Step.Missing.FAIL) {
-        stop(edge, subject + " has references that find no vertex, and its step says `if_missing: fail`;"
+        stop(
+            edge,
+            subject
+                + " has references that find no vertex, and its step says `if_missing: fail`;"
                 + " correct the input, or choose skip or create");
       }
     } else if (source.count() > 1 || target.count() > 1) {
@@ -59,16 +62,25 @@ final class Settlement {
       case SKIP -> skip(edge, subject, Skip.END_AMBIGUOUS);
       case ERROR -> {
         skip(edge, subject, Skip.END_AMBIGUOUS);
-        stop(edge, subject + " has references that find several vertices, and its step says `on_ambiguous: error`;"
+        stop(
+            edge,
+            subject
+                + " has references that find several vertices, and its step says `on_ambiguous: error`;"
                 + " correct the input, or choose all, first or skip");
       }
       case ALL -> {
         if ((double) source.count() * target.count() > limit) {
           skip(edge, subject, Skip.END_AMBIGUOUS);
-          stop(edge, subject + " has a reference that would make more than " + Printable.count(limit)
+          stop(
+              edge,
+              subject
+                  + " has a reference that would make more than "
+                  + Printable.count(limit)
                   + " edges; use a narrower key, choose another `on_ambiguous`, or raise --max-record-elements");
         } else {
-          source.vertices().forEach(from -> target.vertices().forEach(to -> link(edge, subject, from, to)));
+          source
+              .vertices()
+              .forEach(from -> target.vertices().forEach(to -> link(edge, subject, from, to)));
         }
       }
     }
@@ -76,7 +88,8 @@ final class Settlement {
 
   private void link(OpenEdge edge, Subject subject, Identity source, Identity target) {
     for (MadeEdge.Variant variant : edge.variants()) {
-      if (variant.type().source().equals(source.type()) && variant.type().target().equals(target.type())) {
+      if (variant.type().source().equals(source.type())
+          && variant.type().target().equals(target.type())) {
         edges.send(edge.at(), source, target, variant);
         return;
       }
@@ -101,7 +114,8 @@ final class Settlement {
       count += answer.count();
       Answer.Explanation explanation = answer.explanation();
       matched |= explanation == null;
-      if (explanation != null && (closest == null || explanation.closeness() > closest.closeness())) {
+      if (explanation != null
+          && (closest == null || explanation.closeness() > closest.closeness())) {
         closest = explanation;
       }
     }
@@ -128,7 +142,8 @@ final class Settlement {
 
   private void countLookup(OpenEdge edge, Subject subject, Answer source, Answer target) {
     tally.counter(Metric.LOOKED_UP, subject).add(1);
-    boolean blameSource = source.count() == 0 || (source.explanation() != null && target.count() > 0);
+    boolean blameSource =
+        source.count() == 0 || (source.explanation() != null && target.count() > 0);
     Answer miss = blameSource ? source : target;
     Answer.Explanation why = miss.explanation();
     if (why == null) {
@@ -136,11 +151,18 @@ final class Settlement {
       return;
     }
     // A stand-in that is made on purpose needs no excuse, unless it looks like a mistake.
-    String reason = miss.count() == 0 ? why.reason() : why.closeness() < 2 ? CREATED : CREATED + ", though " + why.reason();
+    String reason =
+        miss.count() == 0
+            ? why.reason()
+            : why.closeness() < 2 ? CREATED : CREATED + ", though " + why.reason();
     boolean showNear = !why.near().isEmpty() && !reason.equals(CREATED);
     tally
         .counter(Metric.UNMATCHED, subject, reason)
-        .add(edge.at().rank(), () -> (blameSource ? edge.source() : edge.target()) + (showNear ? ", but there is " + why.near() : ""));
+        .add(
+            edge.at().rank(),
+            () ->
+                (blameSource ? edge.source() : edge.target())
+                    + (showNear ? ", but there is " + why.near() : ""));
   }
 
   private void skip(OpenEdge edge, Subject subject, Skip why) {
@@ -148,7 +170,9 @@ final class Settlement {
   }
 
   private void stop(OpenEdge edge, String message) {
-    tally.counter(Metric.BLOCKER, Subject.LOAD, message).add(edge.at().rank(), () -> describe(edge));
+    tally
+        .counter(Metric.BLOCKER, Subject.LOAD, message)
+        .add(edge.at().rank(), () -> describe(edge));
   }
 
   private static String describe(OpenEdge edge) {

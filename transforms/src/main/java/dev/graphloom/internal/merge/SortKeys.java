@@ -1,5 +1,7 @@
 package dev.graphloom.internal.merge;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.codec.ByteSink;
 import dev.graphloom.internal.codec.Values;
@@ -10,8 +12,6 @@ import dev.graphloom.internal.plan.Spelling;
 import dev.graphloom.internal.plan.ValueType;
 import java.math.BigDecimal;
 import java.time.Instant;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Writes values so that the order of their bytes is a chain's order. None is another's prefix. */
 final class SortKeys {

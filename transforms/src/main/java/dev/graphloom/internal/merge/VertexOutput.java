@@ -27,7 +27,9 @@ final class VertexOutput {
     this.degrees = new DegreeSender(merging, out);
     this.accounts =
         merging.schema.vertices().stream()
-            .map(type -> new Account(Subject.vertex(type.name()), Rules.of(type), out.tally(), names))
+            .map(
+                type ->
+                    new Account(Subject.vertex(type.name()), Rules.of(type), out.tally(), names))
             .toList();
   }
 

@@ -1,4 +1,6 @@
-/** Turns what records make into one graph: merges by identity, resolves references, links chains. */
+/**
+ * Turns what records make into one graph: merges by identity, resolves references, links chains.
+ */
 @NullMarked
 package dev.graphloom.internal.merge;
 

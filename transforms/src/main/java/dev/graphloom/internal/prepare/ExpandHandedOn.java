@@ -81,7 +81,13 @@ record ExpandHandedOn(Merging merging) implements Stage<KV<byte[], Iterable<byte
     }
 
     @Override
-    public void broken(long line, long ordinal, String cause, String reason, String raw, Function<String, Value> reread) {
+    public void broken(
+        long line,
+        long ordinal,
+        String cause,
+        String reason,
+        String raw,
+        Function<String, Value> reread) {
       Entry entry = start(line, ordinal, false);
       entry.writeText(cause);
       entry.writeText(reason);

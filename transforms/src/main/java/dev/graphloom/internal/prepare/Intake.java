@@ -71,8 +71,11 @@ public final class Intake {
     Lane lane = lane(origin);
     Position at = new Position(origin.source(), ordinal, 0);
     lane.read().add(1);
-    tally.counter(Metric.REJECTED, lane.subject(), cause).add(at.rank(), () -> place(origin, line) + ": " + reason);
-    writer.add(at, new Reject(lane.subject().name(), origin.name(), line, ordinal, cause, reason, record));
+    tally
+        .counter(Metric.REJECTED, lane.subject(), cause)
+        .add(at.rank(), () -> place(origin, line) + ": " + reason);
+    writer.add(
+        at, new Reject(lane.subject().name(), origin.name(), line, ordinal, cause, reason, record));
   }
 
   void note(Origin origin, long line, String what) {
@@ -105,7 +108,11 @@ public final class Intake {
     if (lane == null) {
       Resource resource = merging.plan().resources().get(origin.resource());
       Subject subject = Subject.resource(resource.name());
-      lane = new Lane(subject, new Expander(merging.plan(), resource, merging.limits()), tally.counter(Metric.READ, subject));
+      lane =
+          new Lane(
+              subject,
+              new Expander(merging.plan(), resource, merging.limits()),
+              tally.counter(Metric.READ, subject));
       lanes[origin.resource()] = lane;
     }
     return lane;

@@ -29,19 +29,25 @@ public record Prepare(Plan plan, Survey survey, Limits limits, @Nullable StoredV
 
   /** Runs the job unless the folder has its result, and returns its counts and blocks. */
   public Tally run(Jobs jobs) {
-    Tally tally = jobs.once(JOB, 1, flow -> addTo(flow, jobs.folder(), jobs.runner().parallelism()));
+    Tally tally =
+        jobs.once(JOB, 1, flow -> addTo(flow, jobs.folder(), jobs.runner().parallelism()));
     Review.of(plan, limits, tally);
     return tally;
   }
 
   /** Adds the job's stages to a pipeline. */
   public void addTo(Flow flow, RunFolder folder, int workers) {
-    int collectors = flow.grouping().isPacked() ? 0 : Math.toIntExact(1 + survey.estimatedBytes() / INPUT_BYTES_PER_COLLECTOR);
+    int collectors =
+        flow.grouping().isPacked()
+            ? 0
+            : Math.toIntExact(1 + survey.estimatedBytes() / INPUT_BYTES_PER_COLLECTOR);
     ToRunFolder destination = new ToRunFolder(folder, ValueCodec.of(plan.schema()), collectors);
     Merging merging = new Merging(plan, limits, destination);
     List<Task> tasks = Task.of(plan, survey, workers);
     flow.apply(
-        "Read and expand", flow.spread("Splits", tasks, Task.class), new ReadAndExpand(merging, tasks.stream().anyMatch(Task::handOn)));
+        "Read and expand",
+        flow.spread("Splits", tasks, Task.class),
+        new ReadAndExpand(merging, tasks.stream().anyMatch(Task::handOn)));
     flow.group("Expand", ExpandHandedOn.RECORDS, new ExpandHandedOn(merging));
     merging.addTo(flow, stored);
     destination.addTo(flow);
@@ -58,11 +64,13 @@ public record Prepare(Plan plan, Survey survey, Limits limits, @Nullable StoredV
         .sorted(Map.Entry.comparingByValue())
         .forEach(
             place ->
-                place.getKey().forEach(
-                    folder,
-                    (codec, in) -> {
-                      Position.skip(in);
-                      consumer.accept(RecordCodec.PLAIN.readReject(in));
-                    }));
+                place
+                    .getKey()
+                    .forEach(
+                        folder,
+                        (codec, in) -> {
+                          Position.skip(in);
+                          consumer.accept(RecordCodec.PLAIN.readReject(in));
+                        }));
   }
 }

@@ -85,7 +85,13 @@ record ReadAndExpand(Merging merging, boolean handsOn) implements Stage<Task> {
     }
 
     @Override
-    public void broken(long line, long ordinal, String cause, String reason, String raw, Function<String, Value> reread) {
+    public void broken(
+        long line,
+        long ordinal,
+        String cause,
+        String reason,
+        String raw,
+        Function<String, Value> reread) {
       intake.reject(origin, line, ordinal, cause, reason, Value.of(raw));
       took();
     }

@@ -35,12 +35,17 @@ record Task(List<Part> parts, long mostRecords, boolean handOn) implements Seria
     List<Part> small = new ArrayList<>();
     long smallBytes = 0;
     for (Split split : survey.splits()) {
-      Part part = new Part(new Origin(split.resource(), split.source(), survey.sources().get(split.source()).name()), split);
+      Part part =
+          new Part(
+              new Origin(
+                  split.resource(), split.source(), survey.sources().get(split.source()).name()),
+              split);
       long bytes = split.estimatedBytes();
       if (plan.resources().get(split.resource()).maxRows() < Long.MAX_VALUE) {
         limited.computeIfAbsent(split.resource(), resource -> new ArrayList<>()).add(part);
       } else if (bytes >= enough) {
-        tasks.add(new Task(List.of(part), Long.MAX_VALUE, bytes > HAND_ON_BYTES && bytes > share * 1.5));
+        tasks.add(
+            new Task(List.of(part), Long.MAX_VALUE, bytes > HAND_ON_BYTES && bytes > share * 1.5));
       } else {
         small.add(part);
         smallBytes += bytes;
@@ -54,7 +59,10 @@ record Task(List<Part> parts, long mostRecords, boolean handOn) implements Seria
     if (!small.isEmpty()) {
       tasks.add(new Task(List.copyOf(small), Long.MAX_VALUE, false));
     }
-    limited.forEach((resource, parts) -> tasks.add(new Task(List.copyOf(parts), plan.resources().get(resource).maxRows(), false)));
+    limited.forEach(
+        (resource, parts) ->
+            tasks.add(
+                new Task(List.copyOf(parts), plan.resources().get(resource).maxRows(), false)));
     // The longest first, so that no worker starts one while the others are finishing.
     tasks.sort(Comparator.comparingLong(Task::bytes).reversed());
     return tasks;

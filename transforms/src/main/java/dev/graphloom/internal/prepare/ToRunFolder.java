@@ -14,18 +14,18 @@ import dev.graphloom.internal.shuffle.Channel;
 import dev.graphloom.internal.shuffle.Entry;
 import dev.graphloom.internal.shuffle.Flow;
 import dev.graphloom.internal.shuffle.Grouping;
+import dev.graphloom.internal.shuffle.Groups;
 import dev.graphloom.internal.shuffle.Outbox;
 import dev.graphloom.internal.shuffle.Slice;
 import dev.graphloom.internal.shuffle.Stage;
 import java.util.List;
 import org.apache.beam.sdk.values.KV;
-import dev.graphloom.internal.shuffle.Groups;
 
 /**
  * Commits elements and rejects as blocks.
  *
- * @param collectors how many groups gather the elements first, since a bundle of one identity
- *     would make a block of one element; zero where the groups are large already
+ * @param collectors how many groups gather the elements first, since a bundle of one identity would
+ *     make a block of one element; zero where the groups are large already
  */
 record ToRunFolder(RunFolder folder, ValueCodec codec, int collectors) implements Destination {
   static final String REJECTS = "rejects";
@@ -47,7 +47,8 @@ record ToRunFolder(RunFolder folder, ValueCodec codec, int collectors) implement
       @Override
       public void add(Element element) {
         if (collectors == 0) {
-          (element instanceof Edge ? edges : vertices).add(bytes -> codec.writeElement(element, bytes));
+          (element instanceof Edge ? edges : vertices)
+              .add(bytes -> codec.writeElement(element, bytes));
           return;
         }
         Entry entry = out.entry();

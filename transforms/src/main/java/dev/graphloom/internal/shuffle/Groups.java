@@ -1,5 +1,7 @@
 package dev.graphloom.internal.shuffle;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -8,8 +10,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
-
-import static java.util.Objects.requireNonNull;
 
 /**
  * Walks the entries that a {@code GroupByKey} delivered, sorted, one identity after another. What
@@ -88,7 +88,8 @@ public final class Groups {
   }
 
   private static final class Merged implements Iterator<Slice> {
-    private final PriorityQueue<Head> heads = new PriorityQueue<>(Comparator.comparing(Head::entry));
+    private final PriorityQueue<Head> heads =
+        new PriorityQueue<>(Comparator.comparing(Head::entry));
 
     private record Head(Slice entry, Iterator<Slice> rest) {}
 

@@ -1,7 +1,6 @@
 package dev.graphloom.internal.shuffle;
 
 import dev.graphloom.internal.codec.ByteSink;
-
 import dev.graphloom.internal.codec.ByteSource;
 import java.util.ArrayList;
 import java.util.Arrays;
