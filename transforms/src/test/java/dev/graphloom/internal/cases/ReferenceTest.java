@@ -16,6 +16,7 @@ import dev.graphloom.internal.shuffle.Grouping;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -55,7 +56,9 @@ class ReferenceTest {
   @Test
   void everyKeyHasAnExample() throws IOException {
     Set<String> shown = new TreeSet<>();
-    for (Example example : examples()) {
+    List<Example> examples = new ArrayList<>(examples());
+    examples.addAll(Example.in(REFERENCE.resolveSibling("sources.md")));
+    for (Example example : examples) {
       collectKeys(YamlParser.parse(example.parts(), Limits.DEFAULT, new Diagnostics()), shown);
     }
 

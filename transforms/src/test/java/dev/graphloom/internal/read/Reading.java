@@ -59,11 +59,20 @@ final class Reading implements RecordSink {
 
   static Reading of(
       Path folder, String connector, Limits limits, long splitBytes, OptionalLong maxRows) {
-    Compilation compiled = compile(connector);
+    return of(folder, compile(connector), Map.of(), limits, splitBytes, maxRows);
+  }
+
+  static Reading of(
+      Path folder,
+      Compilation compiled,
+      Map<String, String> environment,
+      Limits limits,
+      long splitBytes,
+      OptionalLong maxRows) {
     Plan plan = requireNonNull(compiled.plan(), compiled::render);
     Reading reading =
         new Reading(
-            new Surveyor(folder.toString(), limits, Map.of(), splitBytes)
+            new Surveyor(folder.toString(), limits, environment, splitBytes)
                 .survey(List.of(Feed.of(plan.resources().get(0))), maxRows));
     try {
       for (Split split : reading.survey.splits()) {
