@@ -15,12 +15,12 @@ import java.time.ZonedDateTime;
 import java.time.temporal.Temporal;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 
 /** Evaluates conditions and expressions, each of which is compiled once. */
 final class Conditions {
-  private final Map<Expression, Expressions.Evaluator> evaluators = new IdentityHashMap<>();
+  private final IdentityHashMap<Expression, Expressions.Evaluator> evaluators =
+      new IdentityHashMap<>();
 
   Value evaluate(Expression expression, Expressions.Scope scope) {
     return evaluators.computeIfAbsent(expression, Expressions::evaluator).evaluate(scope);

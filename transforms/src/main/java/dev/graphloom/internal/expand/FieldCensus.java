@@ -1,27 +1,26 @@
 package dev.graphloom.internal.expand;
 
-import dev.graphloom.internal.tally.Counter;
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.diagnostic.Nearest;
 import dev.graphloom.internal.plan.EdgeType;
 import dev.graphloom.internal.plan.FieldUse;
+import dev.graphloom.internal.plan.Plan;
+import dev.graphloom.internal.plan.Property;
+import dev.graphloom.internal.plan.Resource;
+import dev.graphloom.internal.plan.Steps;
+import dev.graphloom.internal.plan.VertexType;
+import dev.graphloom.internal.tally.Counter;
+import dev.graphloom.internal.tally.Metric;
+import dev.graphloom.internal.tally.Subject;
+import dev.graphloom.internal.tally.Tally;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
-import dev.graphloom.internal.tally.Metric;
-import dev.graphloom.internal.diagnostic.Nearest;
-import dev.graphloom.internal.plan.Plan;
-import java.util.function.Predicate;
-import dev.graphloom.internal.plan.Property;
-import dev.graphloom.internal.plan.Resource;
 import java.util.Set;
-import dev.graphloom.internal.plan.Steps;
-import java.util.stream.Stream;
-import dev.graphloom.graph.Struct;
-import dev.graphloom.internal.tally.Subject;
-import dev.graphloom.internal.tally.Tally;
 import java.util.TreeSet;
-import dev.graphloom.graph.Value;
-import dev.graphloom.internal.plan.VertexType;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Finds the fields that the manifest uses and no record has, with the nearest that exist. */
 public final class FieldCensus {
@@ -30,7 +29,7 @@ public final class FieldCensus {
 
   private final Plan plan;
   private final Resource resource;
-  private final Map<Steps, Names> levels = new IdentityHashMap<>();
+  private final IdentityHashMap<Steps, Names> levels = new IdentityHashMap<>();
 
   private record Names(Set<String> wanted, Set<String> seen) {}
 
@@ -50,7 +49,8 @@ public final class FieldCensus {
     }
     for (int i = 0; i < fields.size(); i++) {
       String name = fields.name(i);
-      if (!names.seen().contains(name) && (names.seen().size() < MOST_NAMES || names.wanted().contains(name))) {
+      if (!names.seen().contains(name)
+          && (names.seen().size() < MOST_NAMES || names.wanted().contains(name))) {
         names.seen().add(name);
       }
     }
@@ -91,22 +91,39 @@ public final class FieldCensus {
                           reported.add(name);
                           tally.tell(
                               Metric.WARNING,
-                              "no record of `" + resource.name() + "` has the field `" + name + "`"
+                              "no record of `"
+                                  + resource.name()
+                                  + "` has the field `"
+                                  + name
+                                  + "`"
                                   + (level.path().isEmpty() ? "" : " under `" + level.path() + "`")
-                                  + ", which line " + span.line() + " of the manifest uses"
-                                  + nearest(tally, key -> key.subject().equals(subject) && key.detail().equals(detail(level, name))));
+                                  + ", which line "
+                                  + span.line()
+                                  + " of the manifest uses"
+                                  + nearest(
+                                      tally,
+                                      key ->
+                                          key.subject().equals(subject)
+                                              && key.detail().equals(detail(level, name))));
                         }
                       }));
     }
     for (VertexType type : plan.schema().vertices()) {
-      warnUnfilled(type.properties(), Subject.vertex(type.name())::equals, type.name() + " vertex", reported, tally);
+      warnUnfilled(
+          type.properties(),
+          Subject.vertex(type.name())::equals,
+          type.name() + " vertex",
+          reported,
+          tally);
     }
     for (EdgeType type : plan.schema().edges()) {
       warnUnfilled(
           type.properties(),
           subject ->
               subject.kind() == Subject.Kind.EDGE
-                  && type.equals(plan.schema().admitting(subject.name(), subject.relation(), subject.target())),
+                  && type.equals(
+                      plan.schema()
+                          .admitting(subject.name(), subject.relation(), subject.target())),
           Subject.edge(type.source(), type.relation(), type.target()) + " edge",
           reported,
           tally);
@@ -114,7 +131,11 @@ public final class FieldCensus {
   }
 
   private static void warnUnfilled(
-      List<Property> properties, Predicate<Subject> owner, String what, Set<String> reported, Tally tally) {
+      List<Property> properties,
+      Predicate<Subject> owner,
+      String what,
+      Set<String> reported,
+      Tally tally) {
     if (properties.isEmpty() || tally.total(Metric.PREPARED, owner) == 0) {
       return;
     }
@@ -124,10 +145,16 @@ public final class FieldCensus {
         .forEach(subject -> filled.addAll(tally.details(Metric.FILLED, subject).keySet()));
     for (Property property : properties) {
       String name = property.name();
-      if (property.stored() && !filled.contains(name) && filled.stream().noneMatch(flat -> flat.startsWith(name + "_"))) {
+      if (property.stored()
+          && !filled.contains(name)
+          && filled.stream().noneMatch(flat -> flat.startsWith(name + "_"))) {
         tally.tell(
             Metric.WARNING,
-            "no " + what + " has the property `" + name + "`"
+            "no "
+                + what
+                + " has the property `"
+                + name
+                + "`"
                 + nearest(tally, key -> key.detail().endsWith("\0" + name)));
       }
     }
@@ -135,12 +162,14 @@ public final class FieldCensus {
 
   private static String nearest(Tally tally, Predicate<Tally.Key> chosen) {
     Counter near = new Counter();
-    tally.entries().forEach(
-        (key, counter) -> {
-          if (key.metric() == Metric.NEAR_FIELD && chosen.test(key)) {
-            near.addAll(counter);
-          }
-        });
+    tally
+        .entries()
+        .forEach(
+            (key, counter) -> {
+              if (key.metric() == Metric.NEAR_FIELD && chosen.test(key)) {
+                near.addAll(counter);
+              }
+            });
     return near.samples().stream()
         .findFirst()
         .map(sample -> "; the nearest field that records have is `" + sample.text() + "`")

@@ -1,27 +1,27 @@
 package dev.graphloom.internal.expand;
 
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.codec.Values;
+import dev.graphloom.internal.plan.Condition;
+import dev.graphloom.internal.plan.EdgeType;
+import dev.graphloom.internal.plan.Schema;
+import dev.graphloom.internal.plan.Step;
+import dev.graphloom.internal.plan.VertexType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
-import dev.graphloom.internal.plan.Condition;
-import dev.graphloom.internal.plan.EdgeType;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Predicate;
-import dev.graphloom.internal.plan.Schema;
 import java.util.Set;
-import dev.graphloom.internal.plan.Step;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
-import dev.graphloom.graph.Struct;
-import dev.graphloom.graph.Value;
-import dev.graphloom.internal.codec.Values;
-import dev.graphloom.internal.plan.VertexType;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the edge steps of one record that pair its vertices, and then infers the other edges. */
 final class PairSteps {
@@ -31,7 +31,8 @@ final class PairSteps {
   private final Expansion out;
   private final BitSet present = new BitSet();
   private final BitSet paired = new BitSet();
-  private final Map<Step.Weight, Optional<Occurrence>> shallowest = new IdentityHashMap<>(2);
+  private final IdentityHashMap<Step.Weight, Optional<Occurrence>> shallowest =
+      new IdentityHashMap<>(2);
 
   PairSteps(Schema schema, EdgeMaker maker, List<Occurrence> vertices, Expansion out) {
     this.schema = schema;
@@ -131,7 +132,8 @@ final class PairSteps {
         location -> {
           if (location.holds(type)
               && (side.exclude() == null || !location.passesThrough(side.exclude()))
-              && (side.matches().isEmpty() || side.matches().stream().allMatch(location::passesThrough))) {
+              && (side.matches().isEmpty()
+                  || side.matches().stream().allMatch(location::passesThrough))) {
             found.add(location);
           }
         });
@@ -139,7 +141,8 @@ final class PairSteps {
     return found;
   }
 
-  private void link(Step.Pair step, Level level, Occurrence source, Occurrence target, boolean namedBySource) {
+  private void link(
+      Step.Pair step, Level level, Occurrence source, Occurrence target, boolean namedBySource) {
     out.admitOne();
     String relation = relation(step, level, source, target, namedBySource);
     EdgeType type = maker.admitting(source.type(), relation, target.type());
@@ -150,13 +153,21 @@ final class PairSteps {
       why = Skip.SAME_VERTEX;
     } else if (from == null || to == null) {
       why = EdgeMaker.whyNoEnd(from == null ? source : target);
-    } else if (relation == null && (step.relation().fromKey() || (type == null && step.relation().field() != null))) {
+    } else if (relation == null
+        && (step.relation().fromKey() || (type == null && step.relation().field() != null))) {
       why = Skip.NO_RELATION;
     } else if (type == null || (step.strict() && !Objects.equals(type.relation(), relation))) {
       why = Skip.UNDECLARED;
     } else {
       MadeEdge.Policy policy = new MadeEdge.Policy(Step.Missing.SKIP, step.ambiguity(), false);
-      EdgeMaker.add(new MadeEdge(from, to, List.of(variant(step, type, relation, source, target)), policy, step.span()), out);
+      EdgeMaker.add(
+          new MadeEdge(
+              from,
+              to,
+              List.of(variant(step, type, relation, source, target)),
+              policy,
+              step.span()),
+          out);
       return;
     }
     out.skip(
@@ -183,20 +194,33 @@ final class PairSteps {
   }
 
   private MadeEdge.Variant variant(
-      Step.Pair step, EdgeType type, @Nullable String relation, Occurrence source, Occurrence target) {
+      Step.Pair step,
+      EdgeType type,
+      @Nullable String relation,
+      Occurrence source,
+      Occurrence target) {
     if (step.weights().isEmpty()) {
-      return maker.variant(type, relation, step.properties(), name -> property(name, source, target), out);
+      return maker.variant(
+          type, relation, step.properties(), name -> property(name, source, target), out);
     }
     Struct.Builder copied = Struct.builder();
     for (Step.Weight weight : step.weights()) {
       weighted(weight, source, target)
-          .ifPresent(vertex -> weight.names().forEach((own, name) -> copied.put(name, vertex.atLocation.get(own))));
+          .ifPresent(
+              vertex ->
+                  weight
+                      .names()
+                      .forEach((own, name) -> copied.put(name, vertex.atLocation.get(own))));
     }
     Struct weights = copied.build();
     Set<String> added = new LinkedHashSet<>(step.properties());
     added.addAll(weights.names());
     return maker.variant(
-        type, relation, added, name -> weights.has(name) ? weights.get(name) : property(name, source, target), out);
+        type,
+        relation,
+        added,
+        name -> weights.has(name) ? weights.get(name) : property(name, source, target),
+        out);
   }
 
   private Optional<Occurrence> weighted(Step.Weight weight, Occurrence source, Occurrence target) {
@@ -204,7 +228,8 @@ final class PairSteps {
     Predicate<Occurrence> passes =
         vertex ->
             weight.filter().names().stream()
-                .allMatch(name -> Values.same(vertex.atLocation.get(name), weight.filter().get(name)));
+                .allMatch(
+                    name -> Values.same(vertex.atLocation.get(name), weight.filter().get(name)));
     if (ofType.test(target) || ofType.test(source)) {
       return Stream.of(target, source).filter(ofType.and(passes)).findFirst();
     }

@@ -19,13 +19,12 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what steps took into properties: unfolds objects, converts, and checks what is stored. */
 final class PropertyValues {
   private final Spelling resourceSpelling;
-  private final Map<Property, Spelling> spellings = new IdentityHashMap<>();
+  private final IdentityHashMap<Property, Spelling> spellings = new IdentityHashMap<>();
 
   /** The vertex type or edge declaration whose properties are being made. */
   record Owner(
@@ -146,6 +145,7 @@ final class PropertyValues {
     return unfolding.undeclared().build();
   }
 
+  @SuppressWarnings("ArrayRecordComponent") // never compared
   private record Unfolding(
       Owner owner, @Nullable Value[] taken, Struct.Builder undeclared, Expansion out) {
     /**
