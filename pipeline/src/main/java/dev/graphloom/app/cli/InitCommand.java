@@ -10,6 +10,7 @@ import dev.graphloom.internal.compile.ManifestCompiler;
 import dev.graphloom.internal.diagnostic.Printable;
 import dev.graphloom.internal.diagnostic.UsageException;
 import dev.graphloom.internal.plan.FileOptions;
+import dev.graphloom.internal.read.Database;
 import dev.graphloom.internal.run.RunFolder;
 import dev.graphloom.spi.Format;
 import java.io.IOException;
@@ -131,10 +132,21 @@ final class InitCommand implements Callable<Integer> {
     if (inputs.size() > 1 && inputs.stream().anyMatch(input -> input.startsWith("jdbc:"))) {
       throw new UsageException("give either files or one JDBC URL");
     }
+    if (output != null
+        && !String.valueOf(output.getFileName()).matches("(?i).*\\.ya?ml")
+        && Files.exists(output)
+        && inputs.stream().anyMatch(this::holdsOutput)) {
+      throw new UsageException(output + " is among the input; choose another --output");
+    }
     if (output != null && !force && Files.exists(output, LinkOption.NOFOLLOW_LINKS)) {
       throw new UsageException(
           output + " exists; choose another --output, or replace it with --force");
     }
+  }
+
+  private boolean holdsOutput(String input) {
+    Path path = Path.of(Database.sqliteFile(input).orElse(input)).toAbsolutePath().normalize();
+    return requireNonNull(output).toAbsolutePath().normalize().startsWith(path);
   }
 
   private Draft draft(Path folder) {

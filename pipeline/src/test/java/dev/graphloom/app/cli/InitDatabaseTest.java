@@ -1,0 +1,76 @@
+package dev.graphloom.app.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.graphloom.app.postgres.PostgresServer;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Drafts from the keys that a database declares. */
+class InitDatabaseTest {
+  private static final String SCHOOL =
+      """
+      CREATE TABLE students (id INTEGER PRIMARY KEY, name TEXT, mentor_id INTEGER REFERENCES students);
+      CREATE TABLE rooms (wing TEXT, number INTEGER, PRIMARY KEY (wing, number));
+      CREATE TABLE courses (id INTEGER PRIMARY KEY, code TEXT UNIQUE, wing TEXT, room INTEGER,
+        FOREIGN KEY (wing, room) REFERENCES rooms (wing, number));
+      CREATE TABLE enrolments (student_id INTEGER REFERENCES students (id), course TEXT REFERENCES courses (code),
+        grade REAL, PRIMARY KEY (student_id, course));
+      INSERT INTO students VALUES (1, 'Ann', NULL), (2, 'Bo', 1);
+      INSERT INTO rooms VALUES ('east', 1), ('west', 1);
+      INSERT INTO courses VALUES (1, '007', 'east', 1), (2, '101', NULL, NULL);
+      INSERT INTO enrolments VALUES (1, '007', 1.5), (2, '007', NULL), (2, '101', 2);
+      """;
+
+  @TempDir Path folder;
+
+  @Test
+  void foreignKeysAndLinkTablesBecomeEdges() throws IOException, SQLException {
+    String url = "jdbc:sqlite:" + folder.resolve("school.db");
+    try (Connection connection = DriverManager.getConnection(url);
+        Statement statement = connection.createStatement()) {
+      statement.executeUpdate(SCHOOL);
+    }
+
+    Drafted school = Drafted.from(new Shop(folder), url);
+
+    assertThat(school.census())
+        .containsExactlyInAnyOrder(
+            "Student 2",
+            "Room 2",
+            "Course 2",
+            "Student-MENTOR->Student 1",
+            "Course-ROOM->Room 1",
+            "Student-ENROLMENT->Course 3");
+    assertThat(school.properties("Student-ENROLMENT->Course"))
+        .containsExactlyInAnyOrder("{'grade':1.5}", "{}", "{'grade':2.0}");
+    assertThat(school.manifest()).contains("\"jdbc:sqlite:school.db\"");
+  }
+
+  @Test
+  void aPasswordInTheUrlStaysOutOfTheDraft() throws IOException, SQLException {
+    String url = PostgresServer.shared().create("school", SCHOOL) + "?user=" + PostgresServer.USER;
+
+    Shop.Result drafted = Shop.run("init", url + "&password=" + PostgresServer.PASSWORD).exits(0);
+
+    assertThat(drafted.out() + drafted.err()).doesNotContain(PostgresServer.PASSWORD);
+    assertThat(drafted.out())
+        .contains(
+            url,
+            "- connect: {from: Student, from_key: student_id, relation: ENROLMENT, to: Course, to_key: {code: course}}",
+            "- connect: {from: Course, relation: ROOM, to: Room, to_key: {wing: wing, number: room}}");
+  }
+
+  @Test
+  void aMistypedPathCreatesNoDatabase() {
+    Shop.run("init", "jdbc:sqlite:" + folder.resolve("absent.db")).exits(1);
+
+    assertThat(folder).isEmptyDirectory();
+  }
+}
