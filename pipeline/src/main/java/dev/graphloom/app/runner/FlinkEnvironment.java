@@ -15,6 +15,7 @@ import org.apache.flink.streaming.api.graph.StreamGraph;
  * The environment into which Beam's Flink runner translates a pipeline. Beam takes Flink's settings
  * only from a file and gives no handle on a running job, so we supply the environment ourselves.
  */
+@SuppressWarnings("try") // Flink declares that close() may be interrupted
 final class FlinkEnvironment extends StreamExecutionEnvironment {
   /** Elements are blocks of 64 kB, and a bundle's output waits in the heap. */
   private static final long BUNDLE_ELEMENTS = 100;
