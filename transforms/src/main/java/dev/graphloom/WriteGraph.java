@@ -118,9 +118,9 @@ public final class WriteGraph extends PTransform<PCollection<Vertex>, PCollectio
 
   @Override
   public PCollection<Long> expand(PCollection<Vertex> vertices) {
-    requireBatch(vertices);
+    Flow.requireBatch(vertices);
     if (edges != null) {
-      requireBatch(edges);
+      Flow.requireBatch(edges);
     }
     Server server =
         new Server(
@@ -134,15 +134,5 @@ public final class WriteGraph extends PTransform<PCollection<Vertex>, PCollectio
 
   private WriteGraph with(WriteOptions changed) {
     return new WriteGraph(address, plan, changed, shards, edges);
-  }
-
-  private static void requireBatch(PCollection<?> input) {
-    if (input.isBounded() != PCollection.IsBounded.BOUNDED
-        || !(input.getWindowingStrategy().getWindowFn() instanceof GlobalWindows)) {
-      throw new IllegalArgumentException(
-          "edges wait for all vertices, so "
-              + input.getName()
-              + " must be bounded and in the global window");
-    }
   }
 }

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Arranges the counts of a load as its {@link Ledger}. */
-final class Accounts {
+public final class Accounts {
   private final Plan plan;
   private final boolean compared;
 
@@ -26,7 +26,7 @@ final class Accounts {
   private final SortedMap<Subject, Tally> bySubject = new TreeMap<>();
 
   /** Takes what prepare, compare, the gate and write have counted. */
-  Accounts(Plan plan, Tally counts) {
+  public Accounts(Plan plan, Tally counts) {
     this.plan = plan;
     this.compared =
         Stream.of(Metric.CREATED, Metric.CHANGED, Metric.UNCHANGED, Metric.REMOVED, Metric.KEPT)
@@ -45,7 +45,7 @@ final class Accounts {
     return lookedUp == 0 ? 1 : (double) matched / lookedUp;
   }
 
-  Ledger ledger(Ledger.Outcome outcome, Ledger.Run run, List<Ledger.Timing> stages) {
+  public Ledger ledger(Ledger.Outcome outcome, Ledger.Run run, List<Ledger.Timing> stages) {
     return new Ledger(
         Ledger.FORMAT,
         plan.name(),

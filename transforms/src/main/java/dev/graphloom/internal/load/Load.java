@@ -232,7 +232,7 @@ public final class Load implements AutoCloseable {
         settings.target(),
         settings.write().dryRun(),
         jobs == null ? "none" : jobs.runner().name(),
-        jobs == null ? "none" : Shuffles.name(jobs.grouping()),
+        jobs == null ? "none" : jobs.grouping().name(),
         folder().toString(),
         state.info().started());
   }

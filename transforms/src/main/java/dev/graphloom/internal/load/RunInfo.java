@@ -169,7 +169,7 @@ public record RunInfo(
     requireSame("--sync", options.sync(), asked.sync());
     requireSame("--max-rows", options.maxRows(), asked.maxRows());
     if (input != null && asked.shuffle() != null) {
-      requireSame("--shuffle", Shuffles.name(new Grouping(input.partitions())), asked.shuffle());
+      requireSame("--shuffle", new Grouping(input.partitions()).name(), asked.shuffle());
     }
     if (!manifest.limits().equals(now.manifest.limits())) {
       throw changed("a limit");

@@ -6,9 +6,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses what one group of the shuffle holds. */
 final class Shuffles {
-  private static final String PACKED = "packed";
-  private static final String PER_IDENTITY = "per-identity";
-
   /** Above this, Beam's cost for each key shows. */
   private static final long SMALL_INPUT_BYTES = 32 << 10;
 
@@ -18,20 +15,16 @@ final class Shuffles {
   private Shuffles() {}
 
   static void check(@Nullable String name) {
-    if (name != null && !name.equals(PACKED) && !name.equals(PER_IDENTITY)) {
+    if (name != null && !name.equals(Grouping.PACKED_NAME) && !name.equals(Grouping.PER_IDENTITY_NAME)) {
       throw new UsageException("--shuffle must be packed or per-identity, not `" + name + "`");
     }
   }
 
   static Grouping choose(@Nullable String name, long inputBytes, int parallelism) {
-    if (name == null ? inputBytes < SMALL_INPUT_BYTES : name.equals(PER_IDENTITY)) {
+    if (name == null ? inputBytes < SMALL_INPUT_BYTES : name.equals(Grouping.PER_IDENTITY_NAME)) {
       return Grouping.PER_IDENTITY;
     }
     int sized = Math.toIntExact(inputBytes / INPUT_BYTES_PER_PARTITION);
     return new Grouping(Math.max(sized, Math.max(FEWEST_PARTITIONS, parallelism)));
-  }
-
-  static String name(Grouping grouping) {
-    return grouping.isPacked() ? PACKED : PER_IDENTITY;
   }
 }

@@ -10,7 +10,7 @@ import dev.graphloom.internal.diagnostic.Printable;
 import java.util.function.Function;
 
 /** What the readers share whose rejects are mended as JSON. */
-final class JsonRecords {
+public final class JsonRecords {
   private JsonRecords() {}
 
   /** Hands over an object, and rejects any other value. */
@@ -23,7 +23,7 @@ final class JsonRecords {
     }
   }
 
-  static Function<String, Value> rereader(Limits limits) {
+  public static Function<String, Value> rereader(Limits limits) {
     return text -> {
       try {
         Value value = Json.parse(text, limits.depth());

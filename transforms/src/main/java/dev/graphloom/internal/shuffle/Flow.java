@@ -1,5 +1,7 @@
 package dev.graphloom.internal.shuffle;
 
+import org.apache.beam.sdk.transforms.windowing.GlobalWindows;
+
 import dev.graphloom.internal.tally.Tally;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -45,6 +47,15 @@ public final class Flow {
   public Flow(Pipeline pipeline, Grouping grouping) {
     this.pipeline = pipeline;
     this.grouping = grouping;
+  }
+
+  /** A merge needs all of its input, and edges wait for all vertices. */
+  public static void requireBatch(PCollection<?> input) {
+    if (input.isBounded() != PCollection.IsBounded.BOUNDED
+        || !(input.getWindowingStrategy().getWindowFn() instanceof GlobalWindows)) {
+      throw new IllegalArgumentException(
+          "edges wait for all vertices, so " + input.getName() + " must be bounded and in the global window");
+    }
   }
 
   public Grouping grouping() {

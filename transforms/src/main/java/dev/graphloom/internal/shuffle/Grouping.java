@@ -11,9 +11,16 @@ import java.util.Arrays;
  */
 public record Grouping(int partitions) implements Serializable {
   public static final Grouping PER_IDENTITY = new Grouping(0);
+  public static final String PACKED_NAME = "packed";
+  public static final String PER_IDENTITY_NAME = "per-identity";
 
   public boolean isPacked() {
     return partitions > 0;
+  }
+
+  /** As {@code --shuffle} and the ledger call it. */
+  public String name() {
+    return isPacked() ? PACKED_NAME : PER_IDENTITY_NAME;
   }
 
   /** The key of the group to which an entry goes. Others can send to it there. */
