@@ -1,5 +1,7 @@
 package dev.graphloom;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.graphloom.graph.Limits;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.internal.library.PipelineMerge;
@@ -12,8 +14,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.values.PCollection;
-
-import static java.util.Objects.requireNonNull;
 
 /**
  * Applies a manifest's resource to records from a pipeline of your own.
@@ -43,7 +43,12 @@ public final class ExpandRecords<T> extends PTransform<PCollection<T>, GraphElem
   private final int partitions;
 
   private ExpandRecords(
-      Plan plan, Limits limits, Resource resource, RecordForm<T> form, Map<Integer, PCollection<T>> others, int partitions) {
+      Plan plan,
+      Limits limits,
+      Resource resource,
+      RecordForm<T> form,
+      Map<Integer, PCollection<T>> others,
+      int partitions) {
     this.plan = plan;
     this.limits = limits;
     this.resource = resource;
@@ -64,7 +69,8 @@ public final class ExpandRecords<T> extends PTransform<PCollection<T>, GraphElem
 
   private static <T> ExpandRecords<T> of(Manifest manifest, String resource, RecordForm<T> form) {
     Plan plan = manifest.plan();
-    return new ExpandRecords<>(plan, manifest.limits(), resource(plan, resource), form, Map.of(), 0);
+    return new ExpandRecords<>(
+        plan, manifest.limits(), resource(plan, resource), form, Map.of(), 0);
   }
 
   /** Adds the records of another resource to the same graph, so that references find them. */
@@ -72,7 +78,8 @@ public final class ExpandRecords<T> extends PTransform<PCollection<T>, GraphElem
     int index = resource(plan, otherResource).index();
     Map<Integer, PCollection<T>> more = new TreeMap<>(others);
     if (more.put(index, requireNonNull(records)) != null || index == resource.index()) {
-      throw new IllegalArgumentException("`" + otherResource + "` has records already; flatten them into one collection");
+      throw new IllegalArgumentException(
+          "`" + otherResource + "` has records already; flatten them into one collection");
     }
     return new ExpandRecords<>(plan, limits, resource, form, more, partitions);
   }
@@ -94,8 +101,10 @@ public final class ExpandRecords<T> extends PTransform<PCollection<T>, GraphElem
     inputs.put(resource.index(), records);
     inputs.values().forEach(Flow::requireBatch);
     PipelineMerge.Outputs outputs =
-        new PipelineMerge(plan, limits).apply(new Flow(records.getPipeline(), new Grouping(partitions)), form, inputs);
-    return new GraphElements(outputs.vertices(), outputs.edges(), outputs.rejects(), outputs.ledger());
+        new PipelineMerge(plan, limits)
+            .apply(new Flow(records.getPipeline(), new Grouping(partitions)), form, inputs);
+    return new GraphElements(
+        outputs.vertices(), outputs.edges(), outputs.rejects(), outputs.ledger());
   }
 
   private static Resource resource(Plan plan, String name) {
@@ -103,6 +112,9 @@ public final class ExpandRecords<T> extends PTransform<PCollection<T>, GraphElem
         .orElseThrow(
             () ->
                 new IllegalArgumentException(
-                    "the manifest has no resource `" + name + "`, only " + plan.resources().stream().map(Resource::name).toList()));
+                    "the manifest has no resource `"
+                        + name
+                        + "`, only "
+                        + plan.resources().stream().map(Resource::name).toList()));
   }
 }

@@ -8,11 +8,10 @@ import java.util.Map;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.values.PCollection;
-import org.apache.beam.sdk.values.TupleTag;
-
-import org.apache.beam.sdk.values.POutput;
 import org.apache.beam.sdk.values.PInput;
+import org.apache.beam.sdk.values.POutput;
 import org.apache.beam.sdk.values.PValue;
+import org.apache.beam.sdk.values.TupleTag;
 
 /**
  * What {@link ExpandRecords} gives: collections to assert on, transform, or hand to {@link
@@ -29,7 +28,11 @@ public final class GraphElements implements POutput {
   private final PCollection<Reject> rejects;
   private final PCollection<Ledger> ledger;
 
-  GraphElements(PCollection<Vertex> vertices, PCollection<Edge> edges, PCollection<Reject> rejects, PCollection<Ledger> ledger) {
+  GraphElements(
+      PCollection<Vertex> vertices,
+      PCollection<Edge> edges,
+      PCollection<Reject> rejects,
+      PCollection<Ledger> ledger) {
     this.vertices = vertices;
     this.edges = edges;
     this.rejects = rejects;
@@ -64,10 +67,17 @@ public final class GraphElements implements POutput {
   @Override
   public Map<TupleTag<?>, PValue> expand() {
     return Map.of(
-        new TupleTag<>("vertices"), vertices, new TupleTag<>("edges"), edges,
-        new TupleTag<>("rejects"), rejects, new TupleTag<>("ledger"), ledger);
+        new TupleTag<>("vertices"),
+        vertices,
+        new TupleTag<>("edges"),
+        edges,
+        new TupleTag<>("rejects"),
+        rejects,
+        new TupleTag<>("ledger"),
+        ledger);
   }
 
   @Override
-  public void finishSpecifyingOutput(String transformName, PInput input, PTransform<?, ?> transform) {}
+  public void finishSpecifyingOutput(
+      String transformName, PInput input, PTransform<?, ?> transform) {}
 }

@@ -13,7 +13,6 @@ import dev.graphloom.internal.store.neo4j.PipelineSink;
 import dev.graphloom.internal.store.neo4j.Server;
 import java.time.Duration;
 import org.apache.beam.sdk.transforms.PTransform;
-import org.apache.beam.sdk.transforms.windowing.GlobalWindows;
 import org.apache.beam.sdk.values.PCollection;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,8 @@
 package dev.graphloom;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.graphloom.graph.Edge;
 import dev.graphloom.graph.Identity;
 import dev.graphloom.graph.Reject;
@@ -9,20 +12,16 @@ import dev.graphloom.graph.Vertex;
 import dev.graphloom.ledger.Ledger;
 import java.util.stream.Stream;
 import org.apache.beam.sdk.Pipeline;
-import org.apache.beam.sdk.transforms.Create;
-import org.apache.beam.sdk.values.PCollection;
-import org.junit.jupiter.api.Test;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import org.apache.beam.sdk.coders.StringUtf8Coder;
 import org.apache.beam.sdk.io.GenerateSequence;
 import org.apache.beam.sdk.testing.PAssert;
 import org.apache.beam.sdk.testing.TestPipeline;
 import org.apache.beam.sdk.testing.TestPipelineExtension;
 import org.apache.beam.sdk.transforms.Count;
+import org.apache.beam.sdk.transforms.Create;
 import org.apache.beam.sdk.transforms.ToString;
+import org.apache.beam.sdk.values.PCollection;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(TestPipelineExtension.class)
@@ -69,21 +68,35 @@ class ExpandRecordsTest {
 
   private static void assertLoans(TestPipeline pipeline, ExpandRecords<String> books) {
     PCollection<String> loans =
-        pipeline.apply("Loans", json("{'name':'r','book':'1'}", "{'name':'r','book':'1'}", "{'name':'r','book':1}"));
+        pipeline.apply(
+            "Loans",
+            json("{'name':'r','book':'1'}", "{'name':'r','book':'1'}", "{'name':'r','book':1}"));
     GraphElements graph =
         pipeline
-            .apply("Books", json("{'isbn':'1'}", "{'isbn':'1','year':'1965'}", "{'isbn':'2','year':'soon'}", "{'isbn'", " "))
+            .apply(
+                "Books",
+                json(
+                    "{'isbn':'1'}",
+                    "{'isbn':'1','year':'1965'}",
+                    "{'isbn':'2','year':'soon'}",
+                    "{'isbn'",
+                    " "))
             .apply(books.and("loans", loans));
 
     PAssert.that(graph.vertices())
         .containsInAnyOrder(
-            new Vertex(DUNE, DUNE.key().toBuilder().put("year", Value.of(1965)).build()), new Vertex(READER, READER.key()));
+            new Vertex(DUNE, DUNE.key().toBuilder().put("year", Value.of(1965)).build()),
+            new Vertex(READER, READER.key()));
     PAssert.that(graph.edges())
-        .containsInAnyOrder(new Edge(READER, "READ", DUNE, Struct.EMPTY, 0), new Edge(READER, "READ", DUNE, Struct.EMPTY, 1));
+        .containsInAnyOrder(
+            new Edge(READER, "READ", DUNE, Struct.EMPTY, 0),
+            new Edge(READER, "READ", DUNE, Struct.EMPTY, 1));
     PAssert.that(graph.rejects())
         .satisfies(
             rejects -> {
-              assertThat(rejects).extracting(Reject::cause).containsExactlyInAnyOrder("conversion", "malformed");
+              assertThat(rejects)
+                  .extracting(Reject::cause)
+                  .containsExactlyInAnyOrder("conversion", "malformed");
               return null;
             });
     PAssert.thatSingleton(graph.ledger())
@@ -100,8 +113,12 @@ class ExpandRecordsTest {
 
   @Test
   void equalRecordsKeepTheirOwnKeylessVertices(TestPipeline pipeline) {
-    Struct remark = Struct.builder().put("name", Value.of("r")).put("text", Value.of("fine")).build();
-    GraphElements graph = pipeline.apply(Create.of(remark, remark, remark)).apply(ExpandRecords.of(LIBRARY, "remarks"));
+    Struct remark =
+        Struct.builder().put("name", Value.of("r")).put("text", Value.of("fine")).build();
+    GraphElements graph =
+        pipeline
+            .apply(Create.of(remark, remark, remark))
+            .apply(ExpandRecords.of(LIBRARY, "remarks"));
 
     PAssert.thatSingleton(graph.vertices().apply(Count.globally())).isEqualTo(4L);
     PAssert.that(graph.edges())
@@ -115,7 +132,10 @@ class ExpandRecordsTest {
 
   @Test
   void emptyInputGivesAnEmptyGraphAndALedger(TestPipeline pipeline) {
-    GraphElements graph = pipeline.apply(Create.empty(StringUtf8Coder.of())).apply(ExpandRecords.ofJson(LIBRARY, "books"));
+    GraphElements graph =
+        pipeline
+            .apply(Create.empty(StringUtf8Coder.of()))
+            .apply(ExpandRecords.ofJson(LIBRARY, "books"));
 
     PAssert.that(graph.vertices()).empty();
     PAssert.that(graph.edges()).empty();
@@ -125,17 +145,23 @@ class ExpandRecordsTest {
 
   @Test
   void aBrokenRuleFailsThePipeline(TestPipeline pipeline) {
-    pipeline.apply(json("{'isbn':'1','year':1}", "{'isbn':'1','year':2}")).apply(ExpandRecords.ofJson(LIBRARY, "books"));
+    pipeline
+        .apply(json("{'isbn':'1','year':1}", "{'isbn':'1','year':2}"))
+        .apply(ExpandRecords.ofJson(LIBRARY, "books"));
 
-    assertThatThrownBy(() -> pipeline.run().waitUntilFinish()).hasStackTraceContaining("`year` of Book has conflicting values");
+    assertThatThrownBy(() -> pipeline.run().waitUntilFinish())
+        .hasStackTraceContaining("`year` of Book has conflicting values");
   }
 
   @Test
   void refusesUnboundedInputAndUnknownResources() {
-    PCollection<String> endless = Pipeline.create().apply(GenerateSequence.from(0)).apply(ToString.elements());
+    PCollection<String> endless =
+        Pipeline.create().apply(GenerateSequence.from(0)).apply(ToString.elements());
 
-    assertThatThrownBy(() -> endless.apply(ExpandRecords.ofJson(LIBRARY, "books"))).hasMessageContaining("must be bounded");
-    assertThatThrownBy(() -> ExpandRecords.of(LIBRARY, "book")).hasMessageContaining("[books, loans, remarks]");
+    assertThatThrownBy(() -> endless.apply(ExpandRecords.ofJson(LIBRARY, "books")))
+        .hasMessageContaining("must be bounded");
+    assertThatThrownBy(() -> ExpandRecords.of(LIBRARY, "book"))
+        .hasMessageContaining("[books, loans, remarks]");
   }
 
   private static Create.Values<String> json(String... lines) {

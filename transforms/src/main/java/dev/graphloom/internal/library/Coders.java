@@ -1,5 +1,7 @@
 package dev.graphloom.internal.library;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.graphloom.graph.Edge;
 import dev.graphloom.graph.Element;
 import dev.graphloom.graph.Reject;
@@ -14,22 +16,29 @@ import dev.graphloom.internal.shuffle.BytesCoder;
 import dev.graphloom.ledger.Ledger;
 import org.apache.beam.sdk.coders.Coder;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 /** The Beam coders of what library users get. */
 public final class Coders {
   // Lambdas, since two serialized references to one method would be read back as the same one.
-  public static final Coder<Vertex> VERTEX = new BytesCoder<>("Vertex", vertex -> encode(vertex), bytes -> (Vertex) decode(bytes));
-  public static final Coder<Edge> EDGE = new BytesCoder<>("Edge", edge -> encode(edge), bytes -> (Edge) decode(bytes));
+  public static final Coder<Vertex> VERTEX =
+      new BytesCoder<>("Vertex", vertex -> encode(vertex), bytes -> (Vertex) decode(bytes));
+  public static final Coder<Edge> EDGE =
+      new BytesCoder<>("Edge", edge -> encode(edge), bytes -> (Edge) decode(bytes));
   public static final Coder<Reject> REJECT =
-      new BytesCoder<>("Reject", Coders::encodeReject, bytes -> RecordCodec.PLAIN.readReject(new ByteSource(bytes)));
+      new BytesCoder<>(
+          "Reject",
+          Coders::encodeReject,
+          bytes -> RecordCodec.PLAIN.readReject(new ByteSource(bytes)));
   public static final Coder<Ledger> LEDGER =
       new BytesCoder<>(
-          "Ledger", ledger -> Documents.toJson(ledger).getBytes(UTF_8), bytes -> Documents.parseReport(new String(bytes, UTF_8)));
+          "Ledger",
+          ledger -> Documents.toJson(ledger).getBytes(UTF_8),
+          bytes -> Documents.parseReport(new String(bytes, UTF_8)));
 
   private Coders() {}
 
-  /** Structs are equal whatever the order of their fields, so that order must not reach the bytes. */
+  /**
+   * Structs are equal whatever the order of their fields, so that order must not reach the bytes.
+   */
   private static byte[] encode(Element element) {
     ByteSink out = new ByteSink();
     Struct properties = sorted(element.properties());

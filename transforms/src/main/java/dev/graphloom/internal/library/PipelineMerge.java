@@ -23,27 +23,35 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import org.apache.beam.sdk.transforms.GroupByKey;
+import org.apache.beam.sdk.transforms.MapElements;
 import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionTuple;
 import org.apache.beam.sdk.values.TupleTagList;
-
-import org.apache.beam.sdk.transforms.MapElements;
 import org.apache.beam.sdk.values.TypeDescriptor;
 
 /** Wires the stages of a load between the user's collections. */
 public record PipelineMerge(Plan plan, Limits limits) implements Serializable {
   /** The merged graph, and the account of it. */
   public record Outputs(
-      PCollection<Vertex> vertices, PCollection<Edge> edges, PCollection<Reject> rejects, PCollection<Ledger> ledger) {}
+      PCollection<Vertex> vertices,
+      PCollection<Edge> edges,
+      PCollection<Reject> rejects,
+      PCollection<Ledger> ledger) {}
 
   /** The inputs are by the index of their resource. */
   public <T> Outputs apply(Flow flow, RecordForm<T> form, Map<Integer, PCollection<T>> inputs) {
     Merging merging = new Merging(plan, limits, new ToPipeline());
     inputs.forEach(
         (resource, records) ->
-            flow.apply("Send " + plan.resources().get(resource).name(), records, new OrderRecords.Send<>(resource, form)));
-    flow.apply("Count the start", flow.spread("Start", List.of(plan.name()), String.class), new CountSomething());
+            flow.apply(
+                "Send " + plan.resources().get(resource).name(),
+                records,
+                new OrderRecords.Send<>(resource, form)));
+    flow.apply(
+        "Count the start",
+        flow.spread("Start", List.of(plan.name()), String.class),
+        new CountSomething());
     flow.group("Expand", OrderRecords.RECORDS, new OrderRecords(merging));
     merging.addTo(flow, null);
 
@@ -55,7 +63,9 @@ public record PipelineMerge(Plan plan, Limits limits) implements Serializable {
             .apply(
                 "Unpack",
                 ParDo.of(new ToPipeline.Unpack())
-                    .withOutputTags(ToPipeline.VERTICES, TupleTagList.of(ToPipeline.EDGES).and(ToPipeline.REJECTS)));
+                    .withOutputTags(
+                        ToPipeline.VERTICES,
+                        TupleTagList.of(ToPipeline.EDGES).and(ToPipeline.REJECTS)));
     String runner = new OptionsRunner(counts.getPipeline().getOptions()).name();
     String shuffle = flow.grouping().name();
     return new Outputs(
@@ -63,14 +73,19 @@ public record PipelineMerge(Plan plan, Limits limits) implements Serializable {
         results.get(ToPipeline.EDGES).setCoder(Coders.EDGE),
         results.get(ToPipeline.REJECTS).setCoder(Coders.REJECT),
         counts
-            .apply("Ledger", MapElements.into(TypeDescriptor.of(Ledger.class)).via((Tally tally) -> ledger(tally, runner, shuffle)))
+            .apply(
+                "Ledger",
+                MapElements.into(TypeDescriptor.of(Ledger.class))
+                    .via((Tally tally) -> ledger(tally, runner, shuffle)))
             .setCoder(Coders.LEDGER));
   }
 
   private Ledger ledger(Tally counts, String runner, String shuffle) {
     return new Accounts(plan, reviewed(counts))
         .ledger(
-            counts.total(Metric.REJECTED) > 0 ? Ledger.Outcome.LOADED_WITH_REJECTS : Ledger.Outcome.LOADED,
+            counts.total(Metric.REJECTED) > 0
+                ? Ledger.Outcome.LOADED_WITH_REJECTS
+                : Ledger.Outcome.LOADED,
             new Ledger.Run(plan.name(), null, true, runner, shuffle, "", ""),
             List.of());
   }

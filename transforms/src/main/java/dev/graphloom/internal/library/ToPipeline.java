@@ -20,7 +20,9 @@ import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.TupleTag;
 
-/** Sends elements and rejects to one last shuffle, which holds them until the counts are checked. */
+/**
+ * Sends elements and rejects to one last shuffle, which holds them until the counts are checked.
+ */
 record ToPipeline() implements Destination {
   static final Channel RESULTS = Channel.shuffled("results");
 

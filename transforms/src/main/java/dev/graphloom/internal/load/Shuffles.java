@@ -15,7 +15,9 @@ final class Shuffles {
   private Shuffles() {}
 
   static void check(@Nullable String name) {
-    if (name != null && !name.equals(Grouping.PACKED_NAME) && !name.equals(Grouping.PER_IDENTITY_NAME)) {
+    if (name != null
+        && !name.equals(Grouping.PACKED_NAME)
+        && !name.equals(Grouping.PER_IDENTITY_NAME)) {
       throw new UsageException("--shuffle must be packed or per-identity, not `" + name + "`");
     }
   }

@@ -67,7 +67,8 @@ public final class Intake {
     return true;
   }
 
-  public void reject(Origin origin, long line, long ordinal, String cause, String reason, Value record) {
+  public void reject(
+      Origin origin, long line, long ordinal, String cause, String reason, Value record) {
     Lane lane = lane(origin);
     Position at = new Position(origin.source(), ordinal, 0);
     lane.read().add(1);

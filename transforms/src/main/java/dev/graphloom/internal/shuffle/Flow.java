@@ -1,7 +1,5 @@
 package dev.graphloom.internal.shuffle;
 
-import org.apache.beam.sdk.transforms.windowing.GlobalWindows;
-
 import dev.graphloom.internal.tally.Tally;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -18,6 +16,7 @@ import org.apache.beam.sdk.transforms.Create;
 import org.apache.beam.sdk.transforms.Flatten;
 import org.apache.beam.sdk.transforms.GroupByKey;
 import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.transforms.windowing.GlobalWindows;
 import org.apache.beam.sdk.util.construction.SplittableParDo;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollection;
@@ -54,7 +53,9 @@ public final class Flow {
     if (input.isBounded() != PCollection.IsBounded.BOUNDED
         || !(input.getWindowingStrategy().getWindowFn() instanceof GlobalWindows)) {
       throw new IllegalArgumentException(
-          "edges wait for all vertices, so " + input.getName() + " must be bounded and in the global window");
+          "edges wait for all vertices, so "
+              + input.getName()
+              + " must be bounded and in the global window");
     }
   }
 

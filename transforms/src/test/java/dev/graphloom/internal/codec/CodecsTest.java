@@ -1,5 +1,7 @@
 package dev.graphloom.internal.codec;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.graphloom.graph.Edge;
 import dev.graphloom.graph.Identity;
 import dev.graphloom.graph.Reject;
@@ -11,10 +13,8 @@ import java.math.BigInteger;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.time.temporal.Temporal;
 import java.util.List;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
@@ -22,7 +22,6 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import org.apache.beam.sdk.testing.CoderProperties;
-import java.time.temporal.Temporal;
 
 class CodecsTest {
   @Provide
@@ -30,7 +29,9 @@ class CodecsTest {
     return structs(
         Arbitraries.recursive(
             CodecsTest::scalars,
-            inner -> Arbitraries.<Value>oneOf(inner, inner.list().ofMaxSize(3).map(Value.Items::new), structs(inner)),
+            inner ->
+                Arbitraries.<Value>oneOf(
+                    inner, inner.list().ofMaxSize(3).map(Value.Items::new), structs(inner)),
             2));
   }
 
@@ -47,10 +48,21 @@ class CodecsTest {
 
   private static Arbitrary<Value> scalars() {
     Arbitrary<ZonedDateTime> moments =
-        Combinators.combine(Arbitraries.integers(), Arbitraries.integers().between(0, 999_999_999), Arbitraries.of("Z", "+05:45", "Europe/Oslo"))
-            .as((seconds, nanos, zone) -> Instant.ofEpochSecond(seconds, nanos).atZone(ZoneId.of(zone)));
+        Combinators.combine(
+                Arbitraries.integers(),
+                Arbitraries.integers().between(0, 999_999_999),
+                Arbitraries.of("Z", "+05:45", "Europe/Oslo"))
+            .as(
+                (seconds, nanos, zone) ->
+                    Instant.ofEpochSecond(seconds, nanos).atZone(ZoneId.of(zone)));
     return Arbitraries.oneOf(
-        Arbitraries.of(Value.NULL, Value.of(true), Value.of(false), Value.of(Double.NaN), Value.of("😀"), Value.Bytes.of(new byte[] {0, -1})),
+        Arbitraries.of(
+            Value.NULL,
+            Value.of(true),
+            Value.of(false),
+            Value.of(Double.NaN),
+            Value.of("😀"),
+            Value.Bytes.of(new byte[] {0, -1})),
         Arbitraries.longs().map(Value::of),
         Arbitraries.doubles().map(Value::of),
         Arbitraries.strings().ofMaxLength(8).map(Value::of),
@@ -58,7 +70,12 @@ class CodecsTest {
         Arbitraries.longs().map(number -> Value.of(BigInteger.valueOf(number).pow(3))),
         moments.flatMap(
             at ->
-                Arbitraries.<Temporal>of(at, at.toLocalDate(), at.toLocalTime(), at.toLocalDateTime(), at.toOffsetDateTime().toOffsetTime())
+                Arbitraries.<Temporal>of(
+                        at,
+                        at.toLocalDate(),
+                        at.toLocalTime(),
+                        at.toLocalDateTime(),
+                        at.toOffsetDateTime().toOffsetTime())
                     .map(Value.Time::new)));
   }
 
@@ -77,7 +94,8 @@ class CodecsTest {
   }
 
   @Property(tries = 100, seed = "3")
-  void beamCodersRoundTripAndIgnoreTheOrderOfProperties(@ForAll("records") Struct nested) throws Exception {
+  void beamCodersRoundTripAndIgnoreTheOrderOfProperties(@ForAll("records") Struct nested)
+      throws Exception {
     Struct.Builder reversed = Struct.builder();
     for (int i = nested.size() - 1; i >= 0; i--) {
       reversed.put(nested.name(i), nested.value(i));
@@ -86,8 +104,11 @@ class CodecsTest {
     Vertex vertex = new Vertex(identity, nested);
 
     CoderProperties.coderDecodeEncodeEqual(Coders.VERTEX, vertex);
-    CoderProperties.coderDeterministic(Coders.VERTEX, vertex, new Vertex(identity, reversed.build()));
-    CoderProperties.coderDecodeEncodeEqual(Coders.EDGE, new Edge(identity, null, identity, nested, 300));
-    CoderProperties.coderDecodeEncodeEqual(Coders.REJECT, new Reject("resource", "file", 1, 2, "cause", "reason", nested));
+    CoderProperties.coderDeterministic(
+        Coders.VERTEX, vertex, new Vertex(identity, reversed.build()));
+    CoderProperties.coderDecodeEncodeEqual(
+        Coders.EDGE, new Edge(identity, null, identity, nested, 300));
+    CoderProperties.coderDecodeEncodeEqual(
+        Coders.REJECT, new Reject("resource", "file", 1, 2, "cause", "reason", nested));
   }
 }

@@ -1,18 +1,17 @@
 package dev.graphloom.internal.merge;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.codec.ByteSink;
 import dev.graphloom.internal.codec.Values;
 import dev.graphloom.internal.plan.EdgeType;
 import java.util.Arrays;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
 
 class SortKeysTest {
   private static int compare(Value a, Value b, EdgeType.Order order) {
@@ -36,7 +35,8 @@ class SortKeysTest {
   @Property(seed = "1")
   void textSortsByCodePoint(@ForAll String a, @ForAll String b) {
     assertThat(compare(Value.of("x" + a), Value.of("x" + b), EdgeType.Order.TEXT))
-        .isEqualTo(Integer.signum(Arrays.compare(a.codePoints().toArray(), b.codePoints().toArray())));
+        .isEqualTo(
+            Integer.signum(Arrays.compare(a.codePoints().toArray(), b.codePoints().toArray())));
   }
 
   @ParameterizedTest
@@ -49,7 +49,9 @@ class SortKeysTest {
     String[] texts = ascending.split(" ");
     for (int i = 0; i < texts.length; i++) {
       for (int j = 0; j < texts.length; j++) {
-        assertThat(compare(Value.of(texts[i]), Value.of(texts[j]), order)).as(texts[i] + " and " + texts[j]).isEqualTo(Integer.signum(i - j));
+        assertThat(compare(Value.of(texts[i]), Value.of(texts[j]), order))
+            .as(texts[i] + " and " + texts[j])
+            .isEqualTo(Integer.signum(i - j));
       }
     }
   }

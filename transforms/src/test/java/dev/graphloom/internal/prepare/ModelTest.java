@@ -1,5 +1,7 @@
 package dev.graphloom.internal.prepare;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.graphloom.graph.Reject;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.internal.read.Split;
@@ -11,9 +13,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
@@ -24,27 +23,40 @@ class ModelTest {
     Random random = new Random(seed);
     Scenario scenario = Scenario.of(random);
 
-    Prepared perIdentity = Prepared.of(scenario.manifest(), Grouping.PER_IDENTITY, splits(scenario, random));
-    Prepared packed = Prepared.of(scenario.manifest(), new Grouping(1 + random.nextInt(5)), splits(scenario, random));
+    Prepared perIdentity =
+        Prepared.of(scenario.manifest(), Grouping.PER_IDENTITY, splits(scenario, random));
+    Prepared packed =
+        Prepared.of(
+            scenario.manifest(), new Grouping(1 + random.nextInt(5)), splits(scenario, random));
 
-    assertThat(perIdentity.elements()).as(scenario.manifest()).containsExactlyInAnyOrderElementsOf(scenario.graph());
+    assertThat(perIdentity.elements())
+        .as(scenario.manifest())
+        .containsExactlyInAnyOrderElementsOf(scenario.graph());
     assertThat(packed.elements()).containsExactlyInAnyOrderElementsOf(scenario.graph());
-    assertThat(packed.rejects()).isEqualTo(perIdentity.rejects()).extracting(Reject::line).isEqualTo(scenario.rejectedLines());
+    assertThat(packed.rejects())
+        .isEqualTo(perIdentity.rejects())
+        .extracting(Reject::line)
+        .isEqualTo(scenario.rejectedLines());
     assertThat(packed.counts()).isEqualTo(perIdentity.counts());
     assertAddsUp(packed, scenario);
   }
 
   private static void assertAddsUp(Prepared prepared, Scenario scenario) {
     Tally tally = prepared.tally();
-    assertThat(tally.total(Metric.READ)).isEqualTo(scenario.people().size() + scenario.clubs().size());
+    assertThat(tally.total(Metric.READ))
+        .isEqualTo(scenario.people().size() + scenario.clubs().size());
     assertThat(tally.total(Metric.REJECTED)).isEqualTo(prepared.rejects().size());
     assertThat(tally.total(Metric.PREPARED)).isEqualTo(prepared.elements().size());
-    assertThat(tally.total(Metric.LOOKED_UP)).isEqualTo(tally.total(Metric.MATCHED) + tally.total(Metric.UNMATCHED));
+    assertThat(tally.total(Metric.LOOKED_UP))
+        .isEqualTo(tally.total(Metric.MATCHED) + tally.total(Metric.UNMATCHED));
     assertThat(tally.total(Metric.SEEN, subject -> "KNOWS".equals(subject.relation())))
         .isEqualTo(scenario.people().size() - prepared.rejects().size());
     for (Subject subject : tally.subjects(Metric.SEEN)) {
       assertThat(tally.total(Metric.SEEN, subject))
-          .isEqualTo(tally.total(Metric.MERGED, subject) + tally.total(Metric.SKIPPED, subject) + tally.total(Metric.PREPARED, subject));
+          .isEqualTo(
+              tally.total(Metric.MERGED, subject)
+                  + tally.total(Metric.SKIPPED, subject)
+                  + tally.total(Metric.PREPARED, subject));
     }
   }
 
@@ -59,8 +71,11 @@ class ModelTest {
       int start = 0;
       while (start < records.size()) {
         int end = Math.min(records.size(), start + 1 + random.nextInt(15));
-        long size = splits.size() == huge ? 16 * Prepared.APART : sizes.get(random.nextInt(sizes.size()));
-        splits.add(new Prepared.Stretch(resource, 1 + start, List.copyOf(records.subList(start, end)), size));
+        long size =
+            splits.size() == huge ? 16 * Prepared.APART : sizes.get(random.nextInt(sizes.size()));
+        splits.add(
+            new Prepared.Stretch(
+                resource, 1 + start, List.copyOf(records.subList(start, end)), size));
         start = end;
       }
     }

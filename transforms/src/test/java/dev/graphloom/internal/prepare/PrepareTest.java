@@ -1,5 +1,9 @@
 package dev.graphloom.internal.prepare;
 
+import static dev.graphloom.internal.prepare.Prepared.json;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.graphloom.graph.Identity;
 import dev.graphloom.graph.Limits;
 import dev.graphloom.graph.LoadException;
@@ -17,13 +21,8 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-
-import static dev.graphloom.internal.prepare.Prepared.json;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @ParameterizedClass
 @ValueSource(ints = {0, 3})
@@ -70,18 +69,39 @@ class PrepareTest {
 
   @Test
   void oneAndOnePointZeroAreOneVertexAndEveryEdgeSpellsItsKeyAlike() {
-    Prepared prepared = people("last", "to_key: to", "{'id':1.0,'to':2}", "{'id':1,'to':2.0}", "{'id':2.0,'to':1.0}", "{'id':'1'}");
+    Prepared prepared =
+        people(
+            "last",
+            "to_key: to",
+            "{'id':1.0,'to':2}",
+            "{'id':1,'to':2.0}",
+            "{'id':2.0,'to':1.0}",
+            "{'id':'1'}");
 
     Set<Identity> vertices =
-        prepared.elements().stream().filter(Vertex.class::isInstance).map(vertex -> ((Vertex) vertex).identity()).collect(Collectors.toSet());
-    assertThat(vertices).extracting(vertex -> vertex.key().value(0)).containsExactlyInAnyOrder(Value.of(1), Value.of(2.0), Value.of("1"));
-    assertThat(prepared.edges()).hasSize(3).allSatisfy(edge -> assertThat(vertices).contains(edge.source(), edge.target()));
+        prepared.elements().stream()
+            .filter(Vertex.class::isInstance)
+            .map(vertex -> ((Vertex) vertex).identity())
+            .collect(Collectors.toSet());
+    assertThat(vertices)
+        .extracting(vertex -> vertex.key().value(0))
+        .containsExactlyInAnyOrder(Value.of(1), Value.of(2.0), Value.of("1"));
+    assertThat(prepared.edges())
+        .hasSize(3)
+        .allSatisfy(edge -> assertThat(vertices).contains(edge.source(), edge.target()));
   }
 
   @Test
   void saysWhyAKeyMatchesNothingAndWarnsWhenNoneDoes() {
     Prepared prepared =
-        people("last", "to_key: to", "{'id':'ab','to':'AB'}", "{'id':7,'to':'7'}", "{'id':'c','to':'c '}", "{'id':'d','firm':'f','to':'f'}", "{'id':'e','to':'z'}");
+        people(
+            "last",
+            "to_key: to",
+            "{'id':'ab','to':'AB'}",
+            "{'id':7,'to':'7'}",
+            "{'id':'c','to':'c '}",
+            "{'id':'d','firm':'f','to':'f'}",
+            "{'id':'e','to':'z'}");
 
     assertThat(prepared.details(Metric.UNMATCHED))
         .containsExactlyInAnyOrder(
@@ -90,51 +110,97 @@ class PrepareTest {
             "the key differs only in surrounding spaces",
             "the key exists under another type, Firm",
             "no vertex has the key");
-    assertThat(prepared.details(Metric.WARNING)).anyMatch(warning -> warning.contains("match rate of Person -KNOWS-> Person is 0%"));
+    assertThat(prepared.details(Metric.WARNING))
+        .anyMatch(warning -> warning.contains("match rate of Person -KNOWS-> Person is 0%"));
   }
 
   @Test
   void sumsAreExactAndOneThatCannotBeStoredStopsTheLoad() {
     Prepared prepared =
-        people("sum", "to_key: to", "{'id':1,'n':0.1}", "{'id':1,'n':0.2}", "{'id':2,'n':9223372036854775807}", "{'id':2,'n':1}");
+        people(
+            "sum",
+            "to_key: to",
+            "{'id':1,'n':0.1}",
+            "{'id':1,'n':0.2}",
+            "{'id':2,'n':9223372036854775807}",
+            "{'id':2,'n':1}");
 
-    assertThat(prepared.elements()).extracting(vertex -> vertex.properties().get("n")).contains(Value.of(0.3));
-    assertThat(prepared.details(Metric.BLOCKER)).singleElement().asString().contains("`n` of Person", "merge: sum");
+    assertThat(prepared.elements())
+        .extracting(vertex -> vertex.properties().get("n"))
+        .contains(Value.of(0.3));
+    assertThat(prepared.details(Metric.BLOCKER))
+        .singleElement()
+        .asString()
+        .contains("`n` of Person", "merge: sum");
   }
 
   @Test
   void theStoreAnswersOnlyForWhatTheLoadDoesNotReplace() {
     StoredVertices stored =
-        (type, consumer) -> json("{'id':1,'mail':'old'}", "{'id':2,'mail':'kept'}", "{'id':3,'mail':'far'}").records().forEach(consumer);
-    Split rows = json("{'id':1,'mail':'new','to':'old'}", "{'id':2,'to':'far'}", "{'id':4,'to':'kept'}", "{'id':5,'to':'new'}");
+        (type, consumer) ->
+            json("{'id':1,'mail':'old'}", "{'id':2,'mail':'kept'}", "{'id':3,'mail':'far'}")
+                .records()
+                .forEach(consumer);
+    Split rows =
+        json(
+            "{'id':1,'mail':'new','to':'old'}",
+            "{'id':2,'to':'far'}",
+            "{'id':4,'to':'kept'}",
+            "{'id':5,'to':'new'}");
 
     Prepared prepared =
-        Prepared.of(PEOPLE.formatted("last", "to_key: {mail: to}, search_store: true"), grouping, List.of(rows), Limits.DEFAULT, stored);
+        Prepared.of(
+            PEOPLE.formatted("last", "to_key: {mail: to}, search_store: true"),
+            grouping,
+            List.of(rows),
+            Limits.DEFAULT,
+            stored);
 
     assertThat(prepared.edges())
-        .extracting(edge -> edge.source().key().value(0).asText() + ">" + edge.target().key().value(0).asText())
+        .extracting(
+            edge ->
+                edge.source().key().value(0).asText() + ">" + edge.target().key().value(0).asText())
         .containsExactlyInAnyOrder("2>3", "4>2", "5>1");
     assertThat(prepared.tally().total(Metric.PREPARED, Subject.vertex("Person"))).isEqualTo(4);
   }
 
   @Test
   void aKeyThatFindsTooManyStopsTheLoadYetStillHasALowest() {
-    Split rows = json("{'id':5,'mail':'m'}", "{'id':4,'mail':'m'}", "{'id':30,'mail':'m'}", "{'id':6,'mail':'m'}", "{'id':7,'mail':'m','to':'m'}");
+    Split rows =
+        json(
+            "{'id':5,'mail':'m'}",
+            "{'id':4,'mail':'m'}",
+            "{'id':30,'mail':'m'}",
+            "{'id':6,'mail':'m'}",
+            "{'id':7,'mail':'m','to':'m'}");
     Function<String, Prepared> with =
         ambiguity ->
             Prepared.of(
-                PEOPLE.formatted("last", "to_key: {mail: to}, on_ambiguous: " + ambiguity), grouping, List.of(rows), Limits.DEFAULT.withRecordElements(3), null);
+                PEOPLE.formatted("last", "to_key: {mail: to}, on_ambiguous: " + ambiguity),
+                grouping,
+                List.of(rows),
+                Limits.DEFAULT.withRecordElements(3),
+                null);
 
-    assertThat(with.apply("all").details(Metric.BLOCKER)).singleElement().asString().contains("more than 3 edges");
-    assertThat(with.apply("first").edges()).extracting(edge -> edge.target().key().value(0)).containsExactly(Value.of(30));
+    assertThat(with.apply("all").details(Metric.BLOCKER))
+        .singleElement()
+        .asString()
+        .contains("more than 3 edges");
+    assertThat(with.apply("first").edges())
+        .extracting(edge -> edge.target().key().value(0))
+        .containsExactly(Value.of(30));
   }
 
   @Test
   void tooManyRelationsFromTheDataAreRefused() {
-    String manifest = PEOPLE.formatted("last", "to_key: id, relation_field: r").replace("relation: KNOWS, ", "");
+    String manifest =
+        PEOPLE.formatted("last", "to_key: id, relation_field: r").replace("relation: KNOWS, ", "");
     Split rows = json("{'id':1,'r':'a'}", "{'id':1,'r':'b'}", "{'id':1,'r':'c'}");
 
-    assertThatThrownBy(() -> Prepared.of(manifest, grouping, List.of(rows), Limits.DEFAULT.withDataNames(2), null))
+    assertThatThrownBy(
+            () ->
+                Prepared.of(
+                    manifest, grouping, List.of(rows), Limits.DEFAULT.withDataNames(2), null))
         .isInstanceOf(LoadException.class)
         .hasMessageContaining("--max-data-names");
   }
@@ -144,7 +210,8 @@ class PrepareTest {
     Struct record = Struct.of("id", Value.of("a" + Character.MIN_HIGH_SURROGATE));
     Split huge = new Prepared.Stretch(0, 1, List.of(record), 16 * Prepared.APART);
 
-    assertThat(Prepared.of(PEOPLE.formatted("last", "to_key: to"), grouping, List.of(huge)).rejects())
+    assertThat(
+            Prepared.of(PEOPLE.formatted("last", "to_key: to"), grouping, List.of(huge)).rejects())
         .extracting(Reject::record)
         .containsExactly(record);
   }

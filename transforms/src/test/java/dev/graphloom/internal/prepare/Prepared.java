@@ -24,6 +24,7 @@ import dev.graphloom.internal.tally.Tally;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** What the prepare job makes of records that are cut into splits in a given way. */
@@ -32,7 +33,8 @@ record Prepared(List<Element> elements, List<Reject> rejects, Tally tally) {
   static final long APART = 64 << 20;
 
   /** Some records of one resource, the first of which is on the given line. */
-  record Stretch(int resource, int firstLine, List<Struct> records, long estimatedBytes) implements Split {
+  record Stretch(int resource, int firstLine, List<Struct> records, long estimatedBytes)
+      implements Split {
     @Override
     public int source() {
       return resource;
@@ -52,17 +54,34 @@ record Prepared(List<Element> elements, List<Reject> rejects, Tally tally) {
   /** Records for the first resource, as JSON with single quotes. */
   static Stretch json(String... records) {
     return new Stretch(
-        0, 1, Stream.of(records).map(text -> (Struct) JsonRecords.rereader(Limits.DEFAULT).apply(text.replace('\'', '"'))).toList(), 1);
+        0,
+        1,
+        Stream.of(records)
+            .map(
+                text ->
+                    (Struct) JsonRecords.rereader(Limits.DEFAULT).apply(text.replace('\'', '"')))
+            .toList(),
+        1);
   }
 
   static Prepared of(String manifest, Grouping grouping, List<? extends Split> splits) {
     return of(manifest, grouping, splits, Limits.DEFAULT, null);
   }
 
-  static Prepared of(String manifest, Grouping grouping, List<? extends Split> splits, Limits limits, StoredVertices stored) {
-    Plan plan = new ManifestSource(null, manifest, Map.of(), limits).compile(ManifestCompiler.Purpose.EXPAND).plan();
+  static Prepared of(
+      String manifest,
+      Grouping grouping,
+      List<? extends Split> splits,
+      Limits limits,
+      StoredVertices stored) {
+    Plan plan =
+        new ManifestSource(null, manifest, Map.of(), limits)
+            .compile(ManifestCompiler.Purpose.EXPAND)
+            .plan();
     List<Survey.Source> sources =
-        plan.resources().stream().map(resource -> new Survey.Source(resource.name(), resource.name(), false, "")).toList();
+        plan.resources().stream()
+            .map(resource -> new Survey.Source(resource.name(), resource.name(), false, ""))
+            .toList();
     RunFolder folder = new RunFolder(org.assertj.core.util.Files.newTemporaryFolder().getPath());
     try {
       Tally tally =
@@ -85,13 +104,21 @@ record Prepared(List<Element> elements, List<Reject> rejects, Tally tally) {
   /** Every count with its samples, but for the working notes of each bundle. */
   List<String> counts() {
     return tally.entries().entrySet().stream()
-        .filter(entry -> !Set.of(Metric.BLOCK, Metric.FIELD, Metric.NEAR_FIELD).contains(entry.getKey().metric()))
-        .map(entry -> entry.getKey() + " " + entry.getValue().count() + " " + entry.getValue().samples())
+        .filter(
+            entry ->
+                !Set.of(Metric.BLOCK, Metric.FIELD, Metric.NEAR_FIELD)
+                    .contains(entry.getKey().metric()))
+        .map(
+            entry ->
+                entry.getKey() + " " + entry.getValue().count() + " " + entry.getValue().samples())
         .toList();
   }
 
   List<String> details(Metric metric) {
-    return tally.entries().keySet().stream().filter(key -> key.metric() == metric).map(Tally.Key::detail).toList();
+    return tally.entries().keySet().stream()
+        .filter(key -> key.metric() == metric)
+        .map(Tally.Key::detail)
+        .toList();
   }
 
   List<Edge> edges() {

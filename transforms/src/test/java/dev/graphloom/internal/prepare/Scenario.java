@@ -24,16 +24,29 @@ import java.util.stream.Stream;
  * any of the product's merging.
  */
 record Scenario(
-    String rule, List<List<String>> keys, boolean upsert, boolean create, String ambiguity, List<Struct> people, List<Struct> clubs) {
+    String rule,
+    List<List<String>> keys,
+    boolean upsert,
+    boolean create,
+    String ambiguity,
+    List<Struct> people,
+    List<Struct> clubs) {
 
   static Scenario of(Random random) {
     return new Scenario(
         pick(random, List.of("last", "first", "min", "max", "sum", "count", "set", "list")),
-        pick(random, List.of(List.of(), List.of(List.of()), List.of(List.of("day")), List.of(List.of("day"), List.of("hour")))),
+        pick(
+            random,
+            List.of(
+                List.of(),
+                List.of(List.of()),
+                List.of(List.of("day")),
+                List.of(List.of("day"), List.of("hour")))),
         random.nextBoolean(),
         random.nextBoolean(),
         pick(random, List.of("all", "first", "skip")),
-        records(random, 40, Map.of("id", 6, "score", 12, "knows", 8, "day", 2, "hour", 3, "town", 4)),
+        records(
+            random, 40, Map.of("id", 6, "score", 12, "knows", 8, "day", 2, "hour", 3, "town", 4)),
         records(random, 8, Map.of("id", 6, "town", 3, "size", 3)));
   }
 
@@ -97,11 +110,15 @@ record Scenario(
   }
 
   List<Long> rejectedLines() {
-    return LongStream.rangeClosed(1, people.size()).filter(line -> isBad(people.get((int) line - 1))).boxed().toList();
+    return LongStream.rangeClosed(1, people.size())
+        .filter(line -> isBad(people.get((int) line - 1)))
+        .boxed()
+        .toList();
   }
 
   List<Element> graph() {
-    List<Struct> accepted = people.stream().filter(person -> !isBad(person) && person.has("id")).toList();
+    List<Struct> accepted =
+        people.stream().filter(person -> !isBad(person) && person.has("id")).toList();
     Map<Value, List<Long>> scores = new HashMap<>();
     for (Struct person : accepted) {
       List<Long> own = scores.computeIfAbsent(person.get("id"), id -> new ArrayList<>());
@@ -110,18 +127,32 @@ record Scenario(
       }
     }
     if (create) {
-      accepted.stream().filter(person -> person.has("knows")).forEach(person -> scores.putIfAbsent(person.get("knows"), List.of()));
+      accepted.stream()
+          .filter(person -> person.has("knows"))
+          .forEach(person -> scores.putIfAbsent(person.get("knows"), List.of()));
     }
     Map<Value, Struct> merged = new HashMap<>();
-    clubs.stream().filter(club -> club.has("id")).forEach(club -> merged.merge(club.get("id"), club, Scenario::overlay));
-    List<Struct> byId = merged.values().stream().sorted(Comparator.comparingLong(club -> number(club, "id"))).toList();
+    clubs.stream()
+        .filter(club -> club.has("id"))
+        .forEach(club -> merged.merge(club.get("id"), club, Scenario::overlay));
+    List<Struct> byId =
+        merged.values().stream()
+            .sorted(Comparator.comparingLong(club -> number(club, "id")))
+            .toList();
 
     List<Element> graph = new ArrayList<>();
     scores.forEach(
         (id, own) ->
-            graph.add(new Vertex(person(id), own.isEmpty() ? person(id).key() : overlay(person(id).key(), Struct.of("score", settle(own))))));
+            graph.add(
+                new Vertex(
+                    person(id),
+                    own.isEmpty()
+                        ? person(id).key()
+                        : overlay(person(id).key(), Struct.of("score", settle(own))))));
     byId.forEach(club -> graph.add(new Vertex(club(club), club)));
-    graph.addAll(knows(accepted.stream().filter(person -> scores.containsKey(person.get("knows"))).toList()));
+    graph.addAll(
+        knows(
+            accepted.stream().filter(person -> scores.containsKey(person.get("knows"))).toList()));
     graph.addAll(near(accepted, byId));
     graph.addAll(chains(byId));
     return graph;
@@ -144,13 +175,30 @@ record Scenario(
     List<Edge> edges = new ArrayList<>();
     for (Struct record : records) {
       Edge edge =
-          new Edge(person(record.get("id")), "KNOWS", person(record.get("knows")), only(record, name -> List.of("day", "hour").contains(name)), 0);
-      int duplicate = IntStream.range(0, edges.size()).filter(i -> areDuplicates(edges.get(i), edge)).findFirst().orElse(-1);
+          new Edge(
+              person(record.get("id")),
+              "KNOWS",
+              person(record.get("knows")),
+              only(record, name -> List.of("day", "hour").contains(name)),
+              0);
+      int duplicate =
+          IntStream.range(0, edges.size())
+              .filter(i -> areDuplicates(edges.get(i), edge))
+              .findFirst()
+              .orElse(-1);
       if (duplicate < 0) {
         addCopy(edges, edge);
       } else if (upsert) {
-        Struct later = only(edge.properties(), name -> keys.stream().noneMatch(key -> key.contains(name)));
-        edges.set(duplicate, new Edge(edge.source(), "KNOWS", edge.target(), overlay(edges.get(duplicate).properties(), later), 0));
+        Struct later =
+            only(edge.properties(), name -> keys.stream().noneMatch(key -> key.contains(name)));
+        edges.set(
+            duplicate,
+            new Edge(
+                edge.source(),
+                "KNOWS",
+                edge.target(),
+                overlay(edges.get(duplicate).properties(), later),
+                0));
       }
     }
     return edges;
@@ -159,15 +207,31 @@ record Scenario(
   private boolean areDuplicates(Edge a, Edge b) {
     return a.source().equals(b.source())
         && a.target().equals(b.target())
-        && keys.stream().anyMatch(key -> only(a.properties(), key::contains).equals(only(b.properties(), key::contains)));
+        && keys.stream()
+            .anyMatch(
+                key ->
+                    only(a.properties(), key::contains)
+                        .equals(only(b.properties(), key::contains)));
   }
 
   private List<Edge> near(List<Struct> records, List<Struct> byId) {
     List<Edge> edges = new ArrayList<>();
     for (Struct person : records) {
-      List<Struct> found = byId.stream().filter(club -> club.has("town") && club.get("town").equals(person.get("town"))).toList();
-      int taken = found.size() < 2 || ambiguity.equals("all") ? found.size() : ambiguity.equals("first") ? 1 : 0;
-      found.subList(0, taken).forEach(club -> addCopy(edges, new Edge(person(person.get("id")), "NEAR", club(club), Struct.EMPTY, 0)));
+      List<Struct> found =
+          byId.stream()
+              .filter(club -> club.has("town") && club.get("town").equals(person.get("town")))
+              .toList();
+      int taken =
+          found.size() < 2 || ambiguity.equals("all")
+              ? found.size()
+              : ambiguity.equals("first") ? 1 : 0;
+      found
+          .subList(0, taken)
+          .forEach(
+              club ->
+                  addCopy(
+                      edges,
+                      new Edge(person(person.get("id")), "NEAR", club(club), Struct.EMPTY, 0)));
     }
     return edges;
   }
@@ -191,7 +255,9 @@ record Scenario(
   private static void addCopy(List<Edge> edges, Edge edge) {
     Edge copy = edge;
     while (edges.contains(copy)) {
-      copy = new Edge(edge.source(), edge.relation(), edge.target(), edge.properties(), copy.copy() + 1);
+      copy =
+          new Edge(
+              edge.source(), edge.relation(), edge.target(), edge.properties(), copy.copy() + 1);
     }
     edges.add(copy);
   }

@@ -1,5 +1,7 @@
 package dev.graphloom.internal.shuffle;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -7,9 +9,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -18,8 +17,8 @@ class GroupsTest {
   private static final Channel CHANNEL = Channel.inOrder("test");
 
   @Property(tries = 40, seed = "7")
-  void anyOrderOfArrivalAndAnyBudgetGiveTheSameSortedGroups(@ForAll long seed, @ForAll @IntRange(max = 200_000) int budget)
-      throws IOException {
+  void anyOrderOfArrivalAndAnyBudgetGiveTheSameSortedGroups(
+      @ForAll long seed, @ForAll @IntRange(max = 200_000) int budget) throws IOException {
     Random random = new Random(seed);
     List<byte[]> blocks = new ArrayList<>();
     Outbox out = new Outbox(Grouping.PER_IDENTITY, (channel, address, block) -> blocks.add(block));
