@@ -28,20 +28,21 @@ import picocli.CommandLine.UnmatchedArgumentException;
     description = "Turns JSON, CSV, XML, Parquet and SQL records into a property graph.",
     versionProvider = Main.Version.class,
     subcommands = {
-      LoadCommand.class,
-      ValidateCommand.class,
-      TestCommand.class,
-      InitCommand.class,
+      InitCommand.class, ValidateCommand.class, ExplainCommand.class, DiagramCommand.class, TestCommand.class, LoadCommand.class,
+      
+      
+      
       QueryCommand.class,
       ServeCommand.class,
-      DiagramCommand.class,
+      
+      
       SchemaCommand.class,
       CompletionCommand.class,
     },
     footer = {
       "",
       "Examples:",
-      "  graphloom validate manifest.yaml",
+      "  graphloom init orders.json --output manifest.yaml",
       "  graphloom load manifest.yaml --dry-run",
       "  graphloom load manifest.yaml --to bolt://localhost:7687"
     })

@@ -4,19 +4,19 @@ import dev.graphloom.internal.diagnostic.Printable;
 import dev.graphloom.internal.diagnostic.Span;
 
 /** Text in indented lines, each made harmless for a terminal. */
-final class Outline {
+public final class Outline {
   private final StringBuilder out = new StringBuilder();
 
-  void heading(String title) {
+  public void heading(String title) {
     line(0, title, out.isEmpty() ? "" : "\n");
   }
 
-  void line(int depth, String text) {
+  public void line(int depth, String text) {
     line(depth, text, "");
   }
 
   /** A line that ends with the line of the manifest that it is about. */
-  void line(int depth, String text, Span span) {
+  public void line(int depth, String text, Span span) {
     line(depth, text + "  [line " + span.line() + "]");
   }
 

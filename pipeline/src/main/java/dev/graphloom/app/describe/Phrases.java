@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Words for the parts of a plan. */
-final class Phrases {
+public final class Phrases {
   private Phrases() {}
 
   private static String operator(Condition.Operator operator) {
@@ -60,11 +60,11 @@ final class Phrases {
     return typed(property) + (rules.isEmpty() ? "" : " (" + list(rules) + ")");
   }
 
-  static String edge(EdgeType edge) {
+  public static String edge(EdgeType edge) {
     return Subject.edge(edge.source(), edge.relation(), edge.target()).toString();
   }
 
-  static String key(VertexType type) {
+  public static String key(VertexType type) {
     String key = "key " + list(type.identity());
     IdRule rule = type.ids();
     if (rule instanceof IdRule.FirstOnly) {
@@ -83,7 +83,7 @@ final class Phrases {
     return rule.digested().isEmpty() ? key : key + ", a digest of " + list(rule.digested());
   }
 
-  static String identities(EdgeType edge) {
+  public static String identities(EdgeType edge) {
     EdgeType.Chain chain = edge.chain();
     if (chain != null) {
       return "a chain by "
@@ -98,7 +98,7 @@ final class Phrases {
         .collect(Collectors.joining("; "));
   }
 
-  static String condition(Condition condition) {
+  public static String condition(Condition condition) {
     if (condition instanceof Condition.Holds holds) {
       return holds.expression().source();
     }
@@ -143,9 +143,16 @@ final class Phrases {
         + degree.edges().describe();
   }
 
-  static String step(Step step, Schema schema) {
+  public static String step(Step step, Schema schema) {
     String when = step.when().equals(Condition.ALWAYS) ? "" : ", when " + condition(step.when());
     return action(step, schema) + when;
+  }
+
+  /** A step that makes vertices or edges, without its condition and its policies. */
+  public static String element(Step step, Schema schema) {
+    return step instanceof Step.Connect connect
+        ? "edge " + end(connect.source(), schema) + arrow(connect.relation()) + end(connect.target(), schema)
+        : action(step, schema);
   }
 
   private static String action(Step step, Schema schema) {
@@ -179,15 +186,15 @@ final class Phrases {
           + side(pair.target(), schema);
     }
     Step.Connect connect = (Step.Connect) step;
-    return "edge "
-        + end(connect.source(), schema)
-        + arrow(connect.relation())
-        + end(connect.target(), schema)
+    return element(connect, schema)
         + (connect.searchStore() ? ", also searching the store" : "")
         + (connect.lookedUp().findAny().isEmpty() ? "" : ", if missing " + word(connect.missing()));
   }
 
   private static String descend(Step.Descend descend) {
+    if (descend.keys().isEmpty() && !descend.anyKey() && descend.alias() == null && descend.cut() instanceof Step.Cut.None) {
+      return "on this value";
+    }
     String place =
         descend.anyKey()
             ? "every field"
@@ -202,7 +209,7 @@ final class Phrases {
       how = " matching /" + matches.regex() + "/";
     }
     return "for each "
-        + (descend.alias() == null ? "" : descend.alias() + " ")
+        + (descend.alias() == null ? "value " : descend.alias() + " ")
         + "in "
         + place
         + how;
@@ -247,11 +254,11 @@ final class Phrases {
         pairs.entrySet().stream().map(one -> one.getKey() + word + one.getValue()).toList());
   }
 
-  static String list(List<String> items) {
+  public static String list(List<String> items) {
     return String.join(", ", items);
   }
 
-  static String word(Enum<?> constant) {
+  public static String word(Enum<?> constant) {
     return constant.name().toLowerCase(Locale.ROOT);
   }
 }

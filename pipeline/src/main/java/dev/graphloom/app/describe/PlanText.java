@@ -1,5 +1,7 @@
 package dev.graphloom.app.describe;
 
+import dev.graphloom.internal.plan.Schema;
+
 import dev.graphloom.graph.Struct;
 import dev.graphloom.internal.codec.Values;
 import dev.graphloom.internal.diagnostic.Printable;
@@ -94,18 +96,21 @@ public final class PlanText {
       out.line(1, "only the first " + Printable.count(resource.maxRows(), "record"));
     }
     steps(resource.pipeline(), 1);
-    for (int index : resource.inferred()) {
-      EdgeType edge = plan.schema().edges().get(index);
-      if (makes(resource, edge.source()) && makes(resource, edge.target())) {
-        out.line(1, "inferred edge " + Phrases.edge(edge), edge.span());
-      }
-    }
+    inferred(resource, plan.schema())
+        .forEach(edge -> out.line(1, "inferred edge " + Phrases.edge(edge), edge.span()));
   }
 
-  private boolean makes(Resource resource, String type) {
-    int index = plan.schema().vertex(type).index();
+  /** The edges that the resource makes wherever a record has both ends and no step joins them. */
+  static List<EdgeType> inferred(Resource resource, Schema schema) {
+    return resource.inferred().stream()
+        .map(schema.edges()::get)
+        .filter(edge -> makes(resource, schema.vertex(edge.source())) && makes(resource, schema.vertex(edge.target())))
+        .toList();
+  }
+
+  private static boolean makes(Resource resource, VertexType type) {
     return resource.steps(Step.Route.class).findAny().isPresent()
-        || resource.steps(Step.MakeVertex.class).anyMatch(step -> step.type() == index);
+        || resource.steps(Step.MakeVertex.class).anyMatch(step -> step.type() == type.index());
   }
 
   /** In the order in which they run, which need not be the order in which they are written. */
@@ -125,12 +130,28 @@ public final class PlanText {
     }
   }
 
-  private void stages() {}
+  private void stages() {
+    out.heading("Beam stages");
+    Stages.of(plan).forEach(stage -> out.line(1, stage));
+  }
+
+  /** One a line. A keyword between backticks is part of a name. */
+  private static List<String> clauses(String statement) {
+    String[] parts = statement.split("`", -1);
+    for (int i = 0; i < parts.length; i += 2) {
+      parts[i] = parts[i].replaceAll(" (?=(?:MATCH|MERGE|CREATE|WITH|RETURN) )", "\n");
+    }
+    return String.join("`", parts).lines().toList();
+  }
 
   private void cypher() {
     out.heading("Cypher");
+    if (plan.schema().edges().stream().anyMatch(edge -> edge.relation() == null)) {
+      out.line(1, "// An edge that the data names gets the same statement, with its own type.");
+    }
     for (String statement : Statements.of(plan)) {
-      List<String> lines = statement.lines().toList();
+      boolean own = plan.afterLoad().stream().noneMatch(after -> after.statement().equals(statement));
+      List<String> lines = own ? clauses(statement) : statement.lines().toList();
       for (int i = 0; i < lines.size(); i++) {
         out.line(i == 0 ? 1 : 2, lines.get(i));
       }

@@ -1,5 +1,7 @@
 package dev.graphloom.internal.expand;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.graphloom.graph.Limits;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.plan.Plan;
@@ -65,6 +67,11 @@ public final class Expander {
    * @throws Rejection if the record cannot be loaded
    */
   public Optional<Expansion> expand(Value read) {
+    return expand(read, null);
+  }
+
+  /** The same, noting in the trace what each step did. */
+  public Optional<Expansion> expand(Value read, @Nullable Trace trace) {
     Value record = Cleaning.apply(resource, read);
     Level top = new Level(resource.pipeline(), record, plan.params());
     if (whereReadsComputed) {
@@ -77,6 +84,7 @@ public final class Expander {
       walker.compute(top);
     }
     Expansion out = new Expansion(subject, limits.recordElements());
+    out.trace = trace;
     walker.walk(top, out);
     List<Occurrence> vertices = new ArrayList<>();
     top.forEach(level -> vertices.addAll(level.made));
@@ -94,12 +102,12 @@ public final class Expander {
 
   private void runEdgeSteps(Level level, PairSteps pairs, Expansion out) {
     for (Step.Pair pair : level.steps.pairs()) {
-      if (conditions.holds(pair.when(), level)) {
+      if (walker.applies(pair, level, out)) {
         pairs.run(pair, level);
       }
     }
     for (Step.Connect connect : level.steps.connects()) {
-      if (conditions.holds(connect.when(), level)) {
+      if (walker.applies(connect, level, out)) {
         new ConnectStep(plan.schema(), edges, connect, level, out).run();
       }
     }

@@ -1,5 +1,7 @@
 package dev.graphloom.internal.expand;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.ArrayList;
 import java.util.List;
 import dev.graphloom.internal.tally.Metric;
@@ -17,6 +19,7 @@ public final class Expansion {
   private final List<MadeEdge> edges = new ArrayList<>();
   private final List<Remark> remarks = new ArrayList<>(0);
   private int elements;
+  @Nullable Trace trace;
 
   Expansion(Subject resource, int limit) {
     this.resource = resource;

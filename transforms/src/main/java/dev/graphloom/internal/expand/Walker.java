@@ -30,7 +30,7 @@ final class Walker {
 
   void compute(Level level) {
     for (Step.Let let : level.steps.lets()) {
-      if (applies(let, level)) {
+      if (conditions.holds(let.when(), level)) {
         level.compute(let.name(), conditions.evaluate(let.expression(), level));
       }
     }
@@ -41,30 +41,34 @@ final class Walker {
     Steps steps = level.steps;
     census.see(steps, level.value);
     for (Step.Descend descend : steps.descends()) {
-      if (applies(descend, level)) {
+      if (applies(descend, level, out)) {
         descend(descend, level, out);
       }
     }
     sortByDocument(level);
     for (Step.Transform transform : steps.transforms()) {
-      if (applies(transform, level)) {
+      if (applies(transform, level, out)) {
         transforms.run(transform, level, out);
       }
     }
     for (Step.Route route : steps.routes()) {
-      if (applies(route, level)) {
+      if (applies(route, level, out)) {
         vertexSteps.route(route, level, out);
       }
     }
     for (Step.MakeVertex vertex : steps.vertices()) {
-      if (applies(vertex, level)) {
+      if (applies(vertex, level, out)) {
         vertexSteps.make(vertex, level, out);
       }
     }
   }
 
-  private boolean applies(Step step, Level level) {
-    return conditions.holds(step.when(), level);
+  boolean applies(Step step, Level level, Expansion out) {
+    boolean holds = conditions.holds(step.when(), level);
+    if (out.trace != null) {
+      out.trace.visit(step, level, holds);
+    }
+    return holds;
   }
 
   private void descend(Step.Descend step, Level level, Expansion out) {

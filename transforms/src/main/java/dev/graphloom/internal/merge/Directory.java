@@ -16,11 +16,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The vertices that are offered under one loose key, and what a question finds among them. */
-final class Directory {
+public final class Directory {
   static final String NO_SUCH_KEY = "no vertex has the key";
   static final String OTHER_TYPE = "the key exists under another type";
 
-  static final Comparator<Identity> AS_TEXT =
+  public static final Comparator<Identity> AS_TEXT =
       (a, b) -> {
         int order = 0;
         for (int i = 0; order == 0 && i < a.key().size(); i++) {

@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** A key without letter case, surrounding spaces or the difference between 7 and "7". */
-final class LooseKeys {
+public final class LooseKeys {
   private static final int LONGEST_NUMBER = 40;
 
   private LooseKeys() {}
@@ -45,7 +45,7 @@ final class LooseKeys {
     return String.join(" and ", ways);
   }
 
-  private static String loose(Value value) {
+  public static String loose(Value value) {
     if (value instanceof Value.Int) {
       return value.asText();
     }

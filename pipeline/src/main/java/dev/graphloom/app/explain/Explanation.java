@@ -1,0 +1,11 @@
+package dev.graphloom.app.explain;
+
+import dev.graphloom.graph.Struct;
+import dev.graphloom.app.describe.Outline;
+
+/** An answer of {@code explain}, for a person or for a script. */
+public interface Explanation {
+  void writeTo(Outline out);
+
+  Struct toJson();
+}

@@ -1,0 +1,162 @@
+package dev.graphloom.app.explain;
+
+import dev.graphloom.app.describe.Phrases;
+import dev.graphloom.graph.Limits;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.convert.Rejection;
+import dev.graphloom.internal.expand.Expander;
+import dev.graphloom.internal.expand.Expansion;
+import dev.graphloom.internal.plan.Plan;
+import dev.graphloom.internal.plan.Resource;
+import dev.graphloom.internal.read.RecordSink;
+import dev.graphloom.internal.read.Split;
+import dev.graphloom.internal.read.Survey;
+import dev.graphloom.internal.read.Surveyor;
+import dev.graphloom.internal.run.Progress;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** The records of a load, read again whenever asked, in source order and one at a time. */
+public final class Input {
+  private final Plan plan;
+  private final Limits limits;
+  private final Survey survey;
+  private final Progress progress;
+
+  public Input(Plan plan, String dataFolder, Limits limits, OptionalLong maxRows, Progress progress) {
+    progress.begin("Surveying the input");
+    this.plan = plan;
+    this.limits = limits;
+    this.survey = Surveyor.survey(plan, dataFolder, limits, maxRows);
+    this.progress = progress;
+  }
+
+  Plan plan() {
+    return plan;
+  }
+
+  List<Survey.Source> sources() {
+    return survey.sources();
+  }
+
+  Expander expander(Resource resource) {
+    return new Expander(plan, resource, limits);
+  }
+
+  /**
+   * Offers a resource's records to the visitor for as long as it returns true.
+   *
+   * @param expanded the places whose records are worth expanding
+   */
+  void read(Resource resource, Predicate<Place> expanded, Predicate<Read> visitor) {
+    List<Split> splits = survey.splits().stream().filter(split -> split.resource() == resource.index()).toList();
+    Cursor cursor = new Cursor(resource, expanded, visitor);
+    progress.begin(
+        "Reading " + resource.name(), "bytes", splits.stream().mapToLong(Split::estimatedBytes).sum(), cursor.done::get);
+    try {
+      for (Split split : splits) {
+        cursor.read(split);
+      }
+    } catch (Enough expected) {
+      // A reader has no other way to stop early.
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static final class Enough extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+  }
+
+  private final class Cursor implements RecordSink {
+    private final Resource resource;
+    private final Expander expander;
+    private final Predicate<Place> expanded;
+    private final Predicate<Read> visitor;
+    private final AtomicLong done = new AtomicLong();
+    private long before;
+    private long passed;
+    private int source = -1;
+    private long line;
+    private long number;
+
+    Cursor(Resource resource, Predicate<Place> expanded, Predicate<Read> visitor) {
+      this.resource = resource;
+      this.expander = expander(resource);
+      this.expanded = expanded;
+      this.visitor = visitor;
+    }
+
+    void read(Split split) throws IOException {
+      if (split.source() != source) {
+        source = split.source();
+        line = 0;
+      }
+      split.read(this);
+      before += split.estimatedBytes();
+    }
+
+    @Override
+    public void record(long at, long ordinal, Value record) {
+      Place place = advance(at);
+      // Whether a record is within `max_rows` depends on all those before it.
+      boolean needed = expanded.test(place) || resource.maxRows() < Long.MAX_VALUE;
+      offer(needed ? expand(place, record) : new Read(place, record, null, "was not expanded"));
+    }
+
+    @Override
+    public void broken(long at, long ordinal, String cause, String reason, String raw, Function<String, Value> reread) {
+      Place place = advance(at);
+ offer(passed++ < resource.maxRows() ? new Read(place, Value.of(raw), null, "is rejected: " + reason) : surplus(place, Value.of(raw)));
+    }
+
+    @Override
+    public void note(long at, String what) {
+      // It loses no record, and the report counts it.
+    }
+
+    @Override
+    public void advancedTo(long bytes) {
+      done.lazySet(before + bytes);
+    }
+
+    private Read expand(Place place, Value record) {
+      if (passed >= resource.maxRows()) {
+        return surplus(place, record);
+      }
+      try {
+        Expansion expansion = expander.expand(record).orElse(null);
+        if (expansion == null) {
+          return new Read(
+              place, record, null, "is passed over: `" + Phrases.condition(resource.where()) + "` does not hold");
+        }
+        passed++;
+        return new Read(place, record, expansion, "");
+      } catch (Rejection e) {
+ passed++;
+        return new Read(place, record, null, "is rejected: " + e.reason());
+      }
+    }
+
+    private Read surplus(Place place, Value record) {
+      return new Read(place, record, null, "is passed over: `max_rows` is " + resource.maxRows());
+    }
+
+    private Place advance(long at) {
+      number = at == line ? number + 1 : 1;
+      line = at;
+      return new Place(resource.name(), survey.sources().get(source).name(), line, number);
+    }
+
+    private void offer(Read read) {
+      if (!visitor.test(read)) {
+        throw new Enough();
+      }
+    }
+  }
+}
