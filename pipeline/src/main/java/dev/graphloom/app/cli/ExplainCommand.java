@@ -1,8 +1,10 @@
 package dev.graphloom.app.cli;
 
+import dev.graphloom.app.describe.Outline;
 import dev.graphloom.app.describe.PlanJson;
 import dev.graphloom.app.describe.PlanText;
 import dev.graphloom.app.explain.Explanation;
+import dev.graphloom.app.explain.Input;
 import dev.graphloom.app.explain.RecordExplanation;
 import dev.graphloom.app.explain.VertexChoice;
 import dev.graphloom.app.explain.VertexExplanation;
@@ -21,20 +23,18 @@ import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import dev.graphloom.app.explain.Input;
-
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
-import dev.graphloom.app.describe.Outline;
 
 /** {@code graphloom explain}. */
 @Command(
     name = "explain",
-    description = "Show what a manifest will do, what one record makes, or where a vertex came from.",
+    description =
+        "Show what a manifest will do, what one record makes, or where a vertex came from.",
     sortOptions = false,
     abbreviateSynopsis = true,
     footer = {
@@ -72,10 +72,16 @@ final class ExplainCommand implements Callable<Integer> {
               + " KEY is a value, or FIELD=VALUE,... with any declared properties.")
   private @Nullable String vertex;
 
-  @Option(names = "--data", paramLabel = "DIR", description = "Where the manifest's paths start. Default: its own folder.")
+  @Option(
+      names = "--data",
+      paramLabel = "DIR",
+      description = "Where the manifest's paths start. Default: its own folder.")
   private @Nullable String data;
 
-  @Option(names = "--max-rows", paramLabel = "N", description = "Read only each resource's first N records.")
+  @Option(
+      names = "--max-rows",
+      paramLabel = "N",
+      description = "Read only each resource's first N records.")
   private @Nullable Long maxRows;
 
   @Option(names = "--json", description = "Print JSON.")
@@ -94,7 +100,11 @@ final class ExplainCommand implements Callable<Integer> {
     PrintWriter out = spec.commandLine().getOut();
     if (record != null) {
       String choice = record;
-      print("records", explain(compile(ManifestCompiler.Purpose.LOAD), input -> RecordExplanation.of(choice, input)), out);
+      print(
+          "records",
+          explain(
+              compile(ManifestCompiler.Purpose.LOAD), input -> RecordExplanation.of(choice, input)),
+          out);
     } else if (vertex != null) {
       ManifestSource.Compiled manifest = compile(ManifestCompiler.Purpose.LOAD);
       VertexChoice choice = VertexChoice.parse(vertex, manifest.plan().schema());
@@ -110,7 +120,8 @@ final class ExplainCommand implements Callable<Integer> {
     return flags.compile(file, purpose, spec.commandLine().getErr());
   }
 
-  private List<Explanation> explain(ManifestSource.Compiled manifest, Function<Input, List<Explanation>> question) {
+  private List<Explanation> explain(
+      ManifestSource.Compiled manifest, Function<Input, List<Explanation>> question) {
     try (ProgressDisplay progress = Terminal.progress(spec.commandLine().getErr())) {
       return question.apply(
           new Input(
@@ -124,13 +135,18 @@ final class ExplainCommand implements Callable<Integer> {
 
   private void print(String name, List<Explanation> answers, PrintWriter out) {
     if (json) {
-      out.println(Json.toText(Struct.of(name, new Value.Items(answers.stream().<Value>map(Explanation::toJson).toList()))));
+      out.println(
+          Json.toText(
+              Struct.of(
+                  name,
+                  new Value.Items(answers.stream().<Value>map(Explanation::toJson).toList()))));
       return;
     }
     Outline text = new Outline();
     answers.stream().limit(MOST_SHOWN).forEach(answer -> answer.writeTo(text));
     if (answers.size() > MOST_SHOWN) {
-      text.heading("And " + Printable.count(answers.size() - MOST_SHOWN) + " more; --json lists all.");
+      text.heading(
+          "And " + Printable.count(answers.size() - MOST_SHOWN) + " more; --json lists all.");
     }
     out.print(text);
   }

@@ -28,14 +28,14 @@ import picocli.CommandLine.UnmatchedArgumentException;
     description = "Turns JSON, CSV, XML, Parquet and SQL records into a property graph.",
     versionProvider = Main.Version.class,
     subcommands = {
-      InitCommand.class, ValidateCommand.class, ExplainCommand.class, DiagramCommand.class, TestCommand.class, LoadCommand.class,
-      
-      
-      
+      InitCommand.class,
+      ValidateCommand.class,
+      ExplainCommand.class,
+      DiagramCommand.class,
+      TestCommand.class,
+      LoadCommand.class,
       QueryCommand.class,
       ServeCommand.class,
-      
-      
       SchemaCommand.class,
       CompletionCommand.class,
     },

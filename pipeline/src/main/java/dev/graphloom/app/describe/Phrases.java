@@ -151,7 +151,10 @@ public final class Phrases {
   /** A step that makes vertices or edges, without its condition and its policies. */
   public static String element(Step step, Schema schema) {
     return step instanceof Step.Connect connect
-        ? "edge " + end(connect.source(), schema) + arrow(connect.relation()) + end(connect.target(), schema)
+        ? "edge "
+            + end(connect.source(), schema)
+            + arrow(connect.relation())
+            + end(connect.target(), schema)
         : action(step, schema);
   }
 
@@ -192,7 +195,10 @@ public final class Phrases {
   }
 
   private static String descend(Step.Descend descend) {
-    if (descend.keys().isEmpty() && !descend.anyKey() && descend.alias() == null && descend.cut() instanceof Step.Cut.None) {
+    if (descend.keys().isEmpty()
+        && !descend.anyKey()
+        && descend.alias() == null
+        && descend.cut() instanceof Step.Cut.None) {
       return "on this value";
     }
     String place =

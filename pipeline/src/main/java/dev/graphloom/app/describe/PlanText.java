@@ -1,7 +1,5 @@
 package dev.graphloom.app.describe;
 
-import dev.graphloom.internal.plan.Schema;
-
 import dev.graphloom.graph.Struct;
 import dev.graphloom.internal.codec.Values;
 import dev.graphloom.internal.diagnostic.Printable;
@@ -10,6 +8,7 @@ import dev.graphloom.internal.plan.EdgeType;
 import dev.graphloom.internal.plan.Plan;
 import dev.graphloom.internal.plan.Property;
 import dev.graphloom.internal.plan.Resource;
+import dev.graphloom.internal.plan.Schema;
 import dev.graphloom.internal.plan.Step;
 import dev.graphloom.internal.plan.Steps;
 import dev.graphloom.internal.plan.VertexType;
@@ -104,7 +103,10 @@ public final class PlanText {
   static List<EdgeType> inferred(Resource resource, Schema schema) {
     return resource.inferred().stream()
         .map(schema.edges()::get)
-        .filter(edge -> makes(resource, schema.vertex(edge.source())) && makes(resource, schema.vertex(edge.target())))
+        .filter(
+            edge ->
+                makes(resource, schema.vertex(edge.source()))
+                    && makes(resource, schema.vertex(edge.target())))
         .toList();
   }
 
@@ -150,7 +152,8 @@ public final class PlanText {
       out.line(1, "// An edge that the data names gets the same statement, with its own type.");
     }
     for (String statement : Statements.of(plan)) {
-      boolean own = plan.afterLoad().stream().noneMatch(after -> after.statement().equals(statement));
+      boolean own =
+          plan.afterLoad().stream().noneMatch(after -> after.statement().equals(statement));
       List<String> lines = own ? clauses(statement) : statement.lines().toList();
       for (int i = 0; i < lines.size(); i++) {
         out.line(i == 0 ? 1 : 2, lines.get(i));

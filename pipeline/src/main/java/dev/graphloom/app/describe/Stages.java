@@ -10,7 +10,6 @@ import dev.graphloom.internal.shuffle.Flow;
 import dev.graphloom.internal.shuffle.Grouping;
 import java.util.ArrayList;
 import java.util.List;
-
 import org.apache.beam.sdk.Pipeline;
 
 /** The stages of a load. Those that depend on the manifest are read off its real Beam pipeline. */
@@ -35,7 +34,8 @@ final class Stages {
     }
     stages.add("gate: rejects and expectations decide whether to go on; a dry run ends here");
     stages.add("write: Compare with what the store holds");
-    stages.add("write: Write vertices" + (plan.schema().edges().isEmpty() ? "" : ", then Write edges"));
+    stages.add(
+        "write: Write vertices" + (plan.schema().edges().isEmpty() ? "" : ", then Write edges"));
     stages.add("write: Verify");
     return stages;
   }
@@ -43,7 +43,8 @@ final class Stages {
   /** The pipeline is wired and never run, so it needs no input and no folder. */
   private static List<String> prepare(Plan plan) {
     Flow flow = new Flow(Pipeline.create(OptionsRunner.of(null).options()), new Grouping(1));
-    new Prepare(plan, new Survey(List.of(), List.of()), Limits.DEFAULT, null).addTo(flow, new RunFolder("unused"), 1);
+    new Prepare(plan, new Survey(List.of(), List.of()), Limits.DEFAULT, null)
+        .addTo(flow, new RunFolder("unused"), 1);
     return flow.stages();
   }
 }

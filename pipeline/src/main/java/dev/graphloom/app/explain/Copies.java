@@ -12,7 +12,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Numbers generated ids among their equals as a load does, if shown occurrences in source order. */
+/**
+ * Numbers generated ids among their equals as a load does, if shown occurrences in source order.
+ */
 final class Copies {
   private final Map<Struct, Long> seen = new HashMap<>();
 
@@ -29,17 +31,28 @@ final class Copies {
   /** The keys of one record's vertices, in their order. It reads the records before that one. */
   static List<Struct> keys(Input input, Place place, List<Occurrence> vertices) {
     Copies copies = new Copies();
-    Set<Struct> generated = vertices.stream().filter(Occurrence::isGenerated).map(Occurrence::key).collect(Collectors.toSet());
-    int last = generated.isEmpty() ? -1 : input.plan().resource(place.resource()).orElseThrow().index();
+    Set<Struct> generated =
+        vertices.stream()
+            .filter(Occurrence::isGenerated)
+            .map(Occurrence::key)
+            .collect(Collectors.toSet());
+    int last =
+        generated.isEmpty() ? -1 : input.plan().resource(place.resource()).orElseThrow().index();
     for (Resource resource : input.plan().resources().subList(0, last + 1)) {
-      if (vertices.stream().anyMatch(vertex -> vertex.isGenerated() && Search.makes(resource, vertex.type()))) {
-        input.read(resource, any -> true, read -> {
-          Expansion earlier = read.expansion();
-          if (earlier != null && !read.place().equals(place)) {
-            earlier.vertices().stream().filter(vertex -> generated.contains(vertex.key())).forEach(copies::next);
-          }
-          return !read.place().equals(place);
-        });
+      if (vertices.stream()
+          .anyMatch(vertex -> vertex.isGenerated() && Search.makes(resource, vertex.type()))) {
+        input.read(
+            resource,
+            any -> true,
+            read -> {
+              Expansion earlier = read.expansion();
+              if (earlier != null && !read.place().equals(place)) {
+                earlier.vertices().stream()
+                    .filter(vertex -> generated.contains(vertex.key()))
+                    .forEach(copies::next);
+              }
+              return !read.place().equals(place);
+            });
       }
     }
     return vertices.stream().map(copies::next).toList();

@@ -1,12 +1,11 @@
 package dev.graphloom.app.explain;
 
-import dev.graphloom.internal.merge.PropertyFold;
-import dev.graphloom.internal.merge.Rules;
-
 import dev.graphloom.graph.Identity;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.diagnostic.Span;
+import dev.graphloom.internal.merge.PropertyFold;
+import dev.graphloom.internal.merge.Rules;
 import dev.graphloom.internal.plan.IdRule;
 import dev.graphloom.internal.plan.VertexType;
 import java.util.LinkedHashMap;
@@ -34,7 +33,10 @@ final class History {
    */
   record Origin(Place place, String path, Span step) {
     Struct toJson() {
-      return place.toJson().toBuilder().put("path", Value.of(path)).put("manifestLine", Value.of(step.line())).build();
+      return place.toJson().toBuilder()
+          .put("path", Value.of(path))
+          .put("manifestLine", Value.of(step.line()))
+          .build();
     }
 
     @Override
@@ -62,7 +64,9 @@ final class History {
       Value value = properties.value(i);
       given
           .computeIfAbsent(properties.name(i), name -> new LinkedHashMap<>())
-          .merge(value, new Given(value, origin, origin, 1),
+          .merge(
+              value,
+              new Given(value, origin, origin, 1),
               (known, next) -> new Given(value, known.first(), origin, known.times() + 1));
     }
   }

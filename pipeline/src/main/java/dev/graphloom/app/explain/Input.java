@@ -28,7 +28,8 @@ public final class Input {
   private final Survey survey;
   private final Progress progress;
 
-  public Input(Plan plan, String dataFolder, Limits limits, OptionalLong maxRows, Progress progress) {
+  public Input(
+      Plan plan, String dataFolder, Limits limits, OptionalLong maxRows, Progress progress) {
     progress.begin("Surveying the input");
     this.plan = plan;
     this.limits = limits;
@@ -54,10 +55,14 @@ public final class Input {
    * @param expanded the places whose records are worth expanding
    */
   void read(Resource resource, Predicate<Place> expanded, Predicate<Read> visitor) {
-    List<Split> splits = survey.splits().stream().filter(split -> split.resource() == resource.index()).toList();
+    List<Split> splits =
+        survey.splits().stream().filter(split -> split.resource() == resource.index()).toList();
     Cursor cursor = new Cursor(resource, expanded, visitor);
     progress.begin(
-        "Reading " + resource.name(), "bytes", splits.stream().mapToLong(Split::estimatedBytes).sum(), cursor.done::get);
+        "Reading " + resource.name(),
+        "bytes",
+        splits.stream().mapToLong(Split::estimatedBytes).sum(),
+        cursor.done::get);
     try {
       for (Split split : splits) {
         cursor.read(split);
@@ -110,9 +115,18 @@ public final class Input {
     }
 
     @Override
-    public void broken(long at, long ordinal, String cause, String reason, String raw, Function<String, Value> reread) {
+    public void broken(
+        long at,
+        long ordinal,
+        String cause,
+        String reason,
+        String raw,
+        Function<String, Value> reread) {
       Place place = advance(at);
- offer(passed++ < resource.maxRows() ? new Read(place, Value.of(raw), null, "is rejected: " + reason) : surplus(place, Value.of(raw)));
+      offer(
+          passed++ < resource.maxRows()
+              ? new Read(place, Value.of(raw), null, "is rejected: " + reason)
+              : surplus(place, Value.of(raw)));
     }
 
     @Override
@@ -133,12 +147,15 @@ public final class Input {
         Expansion expansion = expander.expand(record).orElse(null);
         if (expansion == null) {
           return new Read(
-              place, record, null, "is passed over: `" + Phrases.condition(resource.where()) + "` does not hold");
+              place,
+              record,
+              null,
+              "is passed over: `" + Phrases.condition(resource.where()) + "` does not hold");
         }
         passed++;
         return new Read(place, record, expansion, "");
       } catch (Rejection e) {
- passed++;
+        passed++;
         return new Read(place, record, null, "is rejected: " + e.reason());
       }
     }

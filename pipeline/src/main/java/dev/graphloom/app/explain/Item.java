@@ -21,10 +21,11 @@ record Item(String what, @Nullable Element element, Span span, List<String> deta
   }
 
   Struct toJson() {
-    return (element == null ? Struct.EMPTY : ElementJson.of(element)).toBuilder()
-        .put("what", Value.of(what))
-        .put("manifestLine", Value.of(span.line()))
-        .put("details", new Value.Items(details.stream().map(Value::of).toList()))
-        .build();
+    return (element == null ? Struct.EMPTY : ElementJson.of(element))
+        .toBuilder()
+            .put("what", Value.of(what))
+            .put("manifestLine", Value.of(span.line()))
+            .put("details", new Value.Items(details.stream().map(Value::of).toList()))
+            .build();
   }
 }

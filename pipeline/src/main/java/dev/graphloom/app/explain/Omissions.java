@@ -1,7 +1,5 @@
 package dev.graphloom.app.explain;
 
-import java.util.Comparator;
-
 import dev.graphloom.app.describe.Phrases;
 import dev.graphloom.internal.codec.Values;
 import dev.graphloom.internal.diagnostic.Printable;
@@ -16,11 +14,11 @@ import dev.graphloom.internal.plan.Step;
 import dev.graphloom.internal.plan.Steps;
 import dev.graphloom.internal.tally.Metric;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The steps that did nothing for a record and left no remark, each with the reason. */
 final class Omissions {
@@ -51,7 +49,7 @@ final class Omissions {
     omissions.steps(resource.pipeline(), List.of());
     schema.edges().forEach(omissions::declared);
     omissions.unconnected();
- omissions.items.sort(Comparator.comparingInt(item -> item.span().line()));
+    omissions.items.sort(Comparator.comparingInt(item -> item.span().line()));
     return omissions.items;
   }
 
@@ -62,8 +60,11 @@ final class Omissions {
       List<String> reasons = unreached.isEmpty() ? unmet(step, visits) : unreached;
       boolean ran = visits.stream().anyMatch(Trace.Visit::ran);
       if (step instanceof Step.Descend descend) {
-        boolean entered = descend.pipeline().own().anyMatch(below -> !trace.visits(below).isEmpty());
-        if (ran) { steps(descend.pipeline(), entered ? List.of() : List.of(empty(descend))); } else {
+        boolean entered =
+            descend.pipeline().own().anyMatch(below -> !trace.visits(below).isEmpty());
+        if (ran) {
+          steps(descend.pipeline(), entered ? List.of() : List.of(empty(descend)));
+        } else {
           steps(descend.pipeline(), reasons);
         }
       } else if (makesElements(step) && !reasons.isEmpty()) {
@@ -79,7 +80,8 @@ final class Omissions {
   }
 
   private static String empty(Step.Descend descend) {
-    String place = descend.keys().isEmpty() ? "" : " in `" + String.join("`, `", descend.keys()) + "`";
+    String place =
+        descend.keys().isEmpty() ? "" : " in `" + String.join("`, `", descend.keys()) + "`";
     return "the step at line " + descend.span().line() + " finds nothing" + place;
   }
 
@@ -88,7 +90,11 @@ final class Omissions {
     List<String> reasons = new ArrayList<>();
     for (Trace.Visit visit : failed.subList(0, Math.min(PLACES, failed.size()))) {
       reasons.add(
-          "`" + Phrases.condition(step.when()) + "` at line " + step.span().line() + " does not hold"
+          "`"
+              + Phrases.condition(step.when())
+              + "` at line "
+              + step.span().line()
+              + " does not hold"
               + (visit.fields().isEmpty() ? "" : " for " + Values.show(visit.fields()))
               + Place.at(visit.path()));
     }
@@ -112,30 +118,48 @@ final class Omissions {
   /** An edge of the schema that no step of the resource speaks of. */
   private void declared(EdgeType edge) {
     boolean inferred = resource.inferred().contains(edge.index());
-    List<String> absent = Stream.of(edge.source(), edge.target()).distinct().filter(type -> !types.contains(type)).toList();
+    List<String> absent =
+        Stream.of(edge.source(), edge.target())
+            .distinct()
+            .filter(type -> !types.contains(type))
+            .toList();
     String what = "edge " + Phrases.edge(edge);
     if (edge.chain() != null || active.contains(edge.span()) || isMade(edge) || hasStep(edge)) {
       return;
     }
     if (!absent.isEmpty()) {
       if (inferred && absent.stream().allMatch(this::canMake)) {
-        items.add(Item.of(what, edge.span(), "the record makes no " + String.join(" and no ", absent)));
+        items.add(
+            Item.of(what, edge.span(), "the record makes no " + String.join(" and no ", absent)));
       }
     } else if (!inferred) {
-      items.add(Item.of(what, edge.span(), "no step of resource " + resource.name() + " makes it, and it is not inferred there"));
+      items.add(
+          Item.of(
+              what,
+              edge.span(),
+              "no step of resource "
+                  + resource.name()
+                  + " makes it, and it is not inferred there"));
     } else if (isJoined(edge)) {
-      items.add(Item.of(what, edge.span(), "it is not inferred, because a step has joined the two types"));
+      items.add(
+          Item.of(
+              what, edge.span(), "it is not inferred, because a step has joined the two types"));
     } else {
-      items.add(Item.of(what, edge.span(), "inference finds no two such vertices to pair in the record"));
+      items.add(
+          Item.of(what, edge.span(), "inference finds no two such vertices to pair in the record"));
     }
   }
 
   private boolean canMake(String type) {
-    return resource.steps(Step.MakeVertex.class).anyMatch(step -> step.type() == schema.vertex(type).index());
+    return resource
+        .steps(Step.MakeVertex.class)
+        .anyMatch(step -> step.type() == schema.vertex(type).index());
   }
 
   private Stream<EdgeType> made() {
-    return expansion.edges().stream().flatMap(edge -> edge.variants().stream()).map(MadeEdge.Variant::type);
+    return expansion.edges().stream()
+        .flatMap(edge -> edge.variants().stream())
+        .map(MadeEdge.Variant::type);
   }
 
   private boolean isMade(EdgeType edge) {
@@ -143,16 +167,28 @@ final class Omissions {
   }
 
   private boolean isJoined(EdgeType edge) {
-    return made().anyMatch(type -> type.source().equals(edge.source()) && type.target().equals(edge.target()));
+    return made()
+        .anyMatch(
+            type -> type.source().equals(edge.source()) && type.target().equals(edge.target()));
   }
 
   private boolean hasStep(EdgeType edge) {
     int source = schema.vertex(edge.source()).index();
     int target = schema.vertex(edge.target()).index();
-    return resource.steps(Step.Pair.class)
-            .anyMatch(step -> admits(step.source(), source) && admits(step.target(), target) && admits(step.relation(), edge))
-        || resource.steps(Step.Connect.class)
-            .anyMatch(step -> admits(step.source(), source) && admits(step.target(), target) && admits(step.relation(), edge));
+    return resource
+            .steps(Step.Pair.class)
+            .anyMatch(
+                step ->
+                    admits(step.source(), source)
+                        && admits(step.target(), target)
+                        && admits(step.relation(), edge))
+        || resource
+            .steps(Step.Connect.class)
+            .anyMatch(
+                step ->
+                    admits(step.source(), source)
+                        && admits(step.target(), target)
+                        && admits(step.relation(), edge));
   }
 
   private static boolean admits(Step.Side side, int type) {
@@ -164,7 +200,9 @@ final class Omissions {
   }
 
   private static boolean admits(Step.Relation relation, EdgeType edge) {
-    return relation.name() == null || edge.relation() == null || relation.name().equals(edge.relation());
+    return relation.name() == null
+        || edge.relation() == null
+        || relation.name().equals(edge.relation());
   }
 
   /** A vertex among others that no edge of the schema can have for an end. */
@@ -172,7 +210,8 @@ final class Omissions {
     for (String type : types.size() > 1 ? types : Set.<String>of()) {
       if (schema.edges().stream()
           .noneMatch(edge -> edge.source().equals(type) || edge.target().equals(type))) {
-        items.add(Item.of("any edge of " + type, schema.vertex(type).span(), "the schema declares none"));
+        items.add(
+            Item.of("any edge of " + type, schema.vertex(type).span(), "the schema declares none"));
       }
     }
   }

@@ -1,19 +1,15 @@
 package dev.graphloom.app.explain;
 
-import dev.graphloom.internal.merge.LooseKeys;
-
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
+import dev.graphloom.internal.merge.LooseKeys;
 import dev.graphloom.internal.plan.VertexType;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
- * The vertices of a type that have these values, or nearly: letter case, surrounding spaces and
- * the difference between {@code 7} and {@code "007"} do not count.
+ * The vertices of a type that have these values, or nearly: letter case, surrounding spaces and the
+ * difference between {@code 7} and {@code "007"} do not count.
  */
 record Probe(String type, List<String> fields, List<String> values) {
   /** Asks for the identity fields among the values, since all occurrences agree on those. */

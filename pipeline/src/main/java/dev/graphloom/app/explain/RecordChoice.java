@@ -39,8 +39,10 @@ final class RecordChoice {
     long line = positioned ? Long.parseLong(position.group(2)) : 0;
     long number = positioned && position.group(3) != null ? Long.parseLong(position.group(3)) : 1;
     return sources(positioned ? position.group(1) : argument, input.sources()).stream()
-        .map(source -> new RecordChoice(source.name(), line, number)
-            .find(input.plan().resource(source.resource()).orElseThrow(), input))
+        .map(
+            source ->
+                new RecordChoice(source.name(), line, number)
+                    .find(input.plan().resource(source.resource()).orElseThrow(), input))
         .toList();
   }
 
@@ -56,16 +58,23 @@ final class RecordChoice {
             .map(fits -> all.stream().filter(fits).toList())
             .filter(fitting -> !fitting.isEmpty())
             .findFirst()
-            .orElseThrow(() -> new UsageException(
-                "the manifest reads no `" + name + "`; give FILE:LINE, with one of: " + names(all)));
+            .orElseThrow(
+                () ->
+                    new UsageException(
+                        "the manifest reads no `"
+                            + name
+                            + "`; give FILE:LINE, with one of: "
+                            + names(all)));
     if (named.stream().map(Survey.Source::name).distinct().count() > 1) {
-      throw new UsageException("`" + name + "` is more than one file; name one of: " + names(named));
+      throw new UsageException(
+          "`" + name + "` is more than one file; name one of: " + names(named));
     }
     return named.stream().distinct().toList();
   }
 
   private static String names(List<Survey.Source> sources) {
-    return Printable.shorten(Phrases.list(sources.stream().map(Survey.Source::name).distinct().toList()), 400);
+    return Printable.shorten(
+        Phrases.list(sources.stream().map(Survey.Source::name).distinct().toList()), 400);
   }
 
   private Chosen find(Resource resource, Input input) {
@@ -77,11 +86,16 @@ final class RecordChoice {
       throw new UsageException(file + " has no records" + (line > 0 ? " up to line " + line : ""));
     }
     throw new UsageException(
-        "no record starts at " + new Place(resource.name(), file, line, number) + "; the nearest before it is " + last);
+        "no record starts at "
+            + new Place(resource.name(), file, line, number)
+            + "; the nearest before it is "
+            + last);
   }
 
   private boolean isChosen(Place place) {
-    return place.file().equals(file) && (line == 0 || place.line() == line) && place.number() == number;
+    return place.file().equals(file)
+        && (line == 0 || place.line() == line)
+        && place.number() == number;
   }
 
   private boolean offer(Read read) {

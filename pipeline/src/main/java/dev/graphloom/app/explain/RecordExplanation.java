@@ -1,8 +1,6 @@
 package dev.graphloom.app.explain;
 
-import java.util.HashSet;
-import java.util.Set;
-
+import dev.graphloom.app.describe.Outline;
 import dev.graphloom.app.describe.Phrases;
 import dev.graphloom.graph.Element;
 import dev.graphloom.graph.Identity;
@@ -20,11 +18,12 @@ import dev.graphloom.internal.plan.EdgeType;
 import dev.graphloom.internal.plan.Resource;
 import dev.graphloom.internal.plan.Schema;
 import dev.graphloom.internal.plan.VertexType;
-import dev.graphloom.app.describe.Outline;
 import dev.graphloom.internal.tally.Metric;
 import dev.graphloom.internal.tally.Subject;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** What one record makes, by which line of the manifest, and what it does not make and why. */
 public final class RecordExplanation implements Explanation {
@@ -61,17 +60,29 @@ public final class RecordExplanation implements Explanation {
       boolean inferred = schema.edges().stream().anyMatch(type -> type.span().equals(edge.span()));
       for (Item item : resolver.resolve(edge)) {
         (item.element() == null ? notMade : edges)
-            .add(inferred ? new Item(item.what() + ", inferred", item.element(), item.span(), item.details()) : item);
+            .add(
+                inferred
+                    ? new Item(
+                        item.what() + ", inferred", item.element(), item.span(), item.details())
+                    : item);
       }
     }
     expansion.remarks().forEach(remark -> remark(remark, schema));
     notMade.addAll(Omissions.of(schema, resource, trace, expansion));
     for (EdgeType edge : schema.edges()) {
       if (!edge.identities().isEmpty() && isRepeated(edge, expansion)) {
-        notes.add(Item.of("edge " + Phrases.edge(edge), edge.span(), "repeats merge: there is " + Phrases.identities(edge)));
+        notes.add(
+            Item.of(
+                "edge " + Phrases.edge(edge),
+                edge.span(),
+                "repeats merge: there is " + Phrases.identities(edge)));
       }
       if (edge.chain() != null && trace.types().contains(edge.source())) {
-        notes.add(Item.of("edge " + Phrases.edge(edge), edge.span(), "a chain comes from all the merged vertices, not from one record"));
+        notes.add(
+            Item.of(
+                "edge " + Phrases.edge(edge),
+                edge.span(),
+                "a chain comes from all the merged vertices, not from one record"));
       }
     }
   }
@@ -80,32 +91,49 @@ public final class RecordExplanation implements Explanation {
     Set<String> seen = new HashSet<>();
     return expansion.edges().stream()
         .filter(edge -> edge.variants().get(0).type().index() == type.index())
-        .anyMatch(edge -> !seen.add(edge.source() + " " + edge.variants().get(0).relation() + " " + edge.target()));
+        .anyMatch(
+            edge ->
+                !seen.add(
+                    edge.source() + " " + edge.variants().get(0).relation() + " " + edge.target()));
   }
 
   private void vertex(Occurrence vertex, Resolver resolver) {
     Identity identity = resolver.identity(vertex);
- String what = Values.show(identity) + Place.at(vertex.path());
-    Vertex element = new Vertex(identity, vertex.properties().toBuilder().putAll(identity.key()).build());
+    String what = Values.show(identity) + Place.at(vertex.path());
+    Vertex element =
+        new Vertex(identity, vertex.properties().toBuilder().putAll(identity.key()).build());
     resolver
         .droppedFor(vertex)
         .ifPresentOrElse(
-            first -> notMade.add(Item.of("vertex " + what, vertex.span(), Skip.REPEATED_IDENTITY.cause() + ": " + first)),
+            first ->
+                notMade.add(
+                    Item.of(
+                        "vertex " + what,
+                        vertex.span(),
+                        Skip.REPEATED_IDENTITY.cause() + ": " + first)),
             () -> vertices.add(new Item(what, element, vertex.span(), List.of())));
   }
 
   private void remark(Remark remark, Schema schema) {
     String sample = remark.sample().get();
     if (remark.metric() != Metric.SKIPPED) {
-      String what = remark.metric() == Metric.FAILED_CALL ? "the call of " + remark.detail() + " failed" : remark.detail();
+      String what =
+          remark.metric() == Metric.FAILED_CALL
+              ? "the call of " + remark.detail() + " failed"
+              : remark.detail();
       notes.add(Item.of(what, remark.span(), sample));
     } else if (remark.subject().kind() == Subject.Kind.VERTEX) {
       VertexType type = schema.vertex(remark.subject().name());
       String rule =
           remark.detail().equals(Skip.FILTERED.cause())
-              ? "it must satisfy " + Phrases.list(type.filters().stream().map(Phrases::condition).toList())
+              ? "it must satisfy "
+                  + Phrases.list(type.filters().stream().map(Phrases::condition).toList())
               : "its " + Phrases.key(type);
-      notMade.add(Item.of("vertex " + type.name() + " " + sample, remark.span(), remark.detail() + ": " + rule));
+      notMade.add(
+          Item.of(
+              "vertex " + type.name() + " " + sample,
+              remark.span(),
+              remark.detail() + ": " + rule));
     } else {
       notMade.add(Item.of("edge " + sample, remark.span(), remark.detail()));
     }
@@ -142,8 +170,8 @@ public final class RecordExplanation implements Explanation {
       out.heading(title);
     }
     for (int i = 0; i < items.size(); i++) {
- Item item = items.get(i);
- out.line(1, item.what(), item.span());
+      Item item = items.get(i);
+      out.line(1, item.what(), item.span());
       Element element = item.element();
       if (element != null) {
         Struct properties = element.properties();
@@ -154,7 +182,9 @@ public final class RecordExplanation implements Explanation {
         }
       }
       // What is not made for one reason is listed together, above that reason.
-      if (element != null || i + 1 == items.size() || !items.get(i + 1).details().equals(item.details())) {
+      if (element != null
+          || i + 1 == items.size()
+          || !items.get(i + 1).details().equals(item.details())) {
         item.details().forEach(detail -> out.line(2, detail));
       }
     }

@@ -1,8 +1,5 @@
 package dev.graphloom.app.explain;
 
-import dev.graphloom.internal.merge.Directory;
-import java.util.Comparator;
-
 import dev.graphloom.app.describe.Phrases;
 import dev.graphloom.graph.Edge;
 import dev.graphloom.graph.Identity;
@@ -13,11 +10,12 @@ import dev.graphloom.internal.expand.Expansion;
 import dev.graphloom.internal.expand.MadeEdge;
 import dev.graphloom.internal.expand.Occurrence;
 import dev.graphloom.internal.expand.Skip;
+import dev.graphloom.internal.merge.Directory;
 import dev.graphloom.internal.plan.IdRule;
 import dev.graphloom.internal.plan.Step;
 import dev.graphloom.internal.plan.VertexType;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -29,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class Resolver {
   private final Search search;
   private final Place place;
- private final List<Struct> keys;
+  private final List<Struct> keys;
 
   /**
    * What one end comes to.
@@ -77,26 +75,47 @@ final class Resolver {
     List<Item> items = new ArrayList<>();
     for (Identity source : sources.found()) {
       for (Identity target : targets.found()) {
-        items.add(link(edge, source, target, Stream.of(sources, targets).flatMap(ends -> ends.details().stream()).toList()));
+        items.add(
+            link(
+                edge,
+                source,
+                target,
+                Stream.of(sources, targets).flatMap(ends -> ends.details().stream()).toList()));
       }
     }
     if (items.isEmpty()) {
       List<String> reasons =
-          Stream.of(sources, targets).filter(ends -> ends.found().isEmpty()).flatMap(ends -> ends.details().stream()).toList();
+          Stream.of(sources, targets)
+              .filter(ends -> ends.found().isEmpty())
+              .flatMap(ends -> ends.details().stream())
+              .toList();
       String relation = edge.variants().size() == 1 ? edge.variants().get(0).relation() : null;
-      items.add(new Item("edge " + edge.source() + arrow(relation) + edge.target(), null, edge.span(), reasons));
+      items.add(
+          new Item(
+              "edge " + edge.source() + arrow(relation) + edge.target(),
+              null,
+              edge.span(),
+              reasons));
     }
     return items;
   }
 
   private static Item link(MadeEdge edge, Identity source, Identity target, List<String> details) {
     for (MadeEdge.Variant variant : edge.variants()) {
-      if (variant.type().source().equals(source.type()) && variant.type().target().equals(target.type())) {
+      if (variant.type().source().equals(source.type())
+          && variant.type().target().equals(target.type())) {
         String what = Values.show(source) + arrow(variant.relation()) + Values.show(target);
-        return new Item(what, new Edge(source, variant.relation(), target, variant.properties(), 0), edge.span(), details);
+        return new Item(
+            what,
+            new Edge(source, variant.relation(), target, variant.properties(), 0),
+            edge.span(),
+            details);
       }
     }
-    return Item.of("edge " + Values.show(source) + arrow(null) + Values.show(target), edge.span(), Skip.UNDECLARED.cause());
+    return Item.of(
+        "edge " + Values.show(source) + arrow(null) + Values.show(target),
+        edge.span(),
+        Skip.UNDECLARED.cause());
   }
 
   private static String arrow(@Nullable String relation) {
@@ -111,8 +130,12 @@ final class Resolver {
           : new Ends(List.of(identity(vertex)), List.of());
     }
     List<MadeEdge.Wanted> keys = ((MadeEdge.Reference) end).keys();
-    List<History> found = keys.stream()
-            .flatMap(key -> having(key.type(), key.values()).stream().sorted(Comparator.comparing(History::identity, Directory.AS_TEXT)))
+    List<History> found =
+        keys.stream()
+            .flatMap(
+                key ->
+                    having(key.type(), key.values()).stream()
+                        .sorted(Comparator.comparing(History::identity, Directory.AS_TEXT)))
             .toList();
     if (found.isEmpty()) {
       return missing(keys, policy);
@@ -120,7 +143,12 @@ final class Resolver {
     List<History> taken = found;
     List<String> details = new ArrayList<>();
     if (found.size() > 1) {
-      details.add(end + " finds " + Printable.count(found.size(), "vertex") + ", and `on_ambiguous` is " + Phrases.word(policy.ambiguity()));
+      details.add(
+          end
+              + " finds "
+              + Printable.count(found.size(), "vertex")
+              + ", and `on_ambiguous` is "
+              + Phrases.word(policy.ambiguity()));
       taken =
           switch (policy.ambiguity()) {
             case ALL -> found;
@@ -128,17 +156,26 @@ final class Resolver {
             case SKIP, ERROR -> List.of();
           };
     }
-    found.stream().limit(3).forEach(one -> details.add(Values.show(one.identity()) + " comes from " + one.first()));
+    found.stream()
+        .limit(3)
+        .forEach(one -> details.add(Values.show(one.identity()) + " comes from " + one.first()));
     return new Ends(taken.stream().map(History::identity).toList(), details);
   }
 
   private Ends missing(List<MadeEdge.Wanted> keys, MadeEdge.Policy policy) {
-    
+
     for (MadeEdge.Wanted key : keys) {
       for (History created : search.created(Probe.of(key.type(), key.values()))) {
         if (has(created, key.values())) {
-          String why = "no record makes " + key + ", so it is created for the reference at " + created.first();
-          return new Ends(List.of(created.identity()), Stream.concat(Stream.of(why), search.clues(key.type(), key.values()).stream()).toList());
+          String why =
+              "no record makes "
+                  + key
+                  + ", so it is created for the reference at "
+                  + created.first();
+          return new Ends(
+              List.of(created.identity()),
+              Stream.concat(Stream.of(why), search.clues(key.type(), key.values()).stream())
+                  .toList());
         }
       }
     }
@@ -158,12 +195,12 @@ final class Resolver {
 
   private List<History> having(VertexType type, Struct values) {
     return search.vertices(Probe.of(type, values)).stream()
-        .filter(vertex -> has(vertex, values)).toList();
+        .filter(vertex -> has(vertex, values))
+        .toList();
   }
 
   private static boolean has(History vertex, Struct values) {
-    return values.names().stream().allMatch(name -> Values.same(vertex.merged().get(name), values.get(name)));
+    return values.names().stream()
+        .allMatch(name -> Values.same(vertex.merged().get(name), values.get(name)));
   }
-
-  
 }

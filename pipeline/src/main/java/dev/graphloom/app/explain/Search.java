@@ -1,7 +1,5 @@
 package dev.graphloom.app.explain;
 
-import dev.graphloom.internal.merge.LooseKeys;
-
 import dev.graphloom.app.describe.Phrases;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
@@ -12,6 +10,7 @@ import dev.graphloom.internal.expand.Expansion;
 import dev.graphloom.internal.expand.MadeEdge;
 import dev.graphloom.internal.expand.Occurrence;
 import dev.graphloom.internal.expand.Remark;
+import dev.graphloom.internal.merge.LooseKeys;
 import dev.graphloom.internal.plan.Property;
 import dev.graphloom.internal.plan.Resource;
 import dev.graphloom.internal.plan.Schema;
@@ -51,10 +50,12 @@ final class Search {
     this.input = input;
     this.schema = input.plan().schema();
     this.probes = probes;
-    probes.forEach(probe -> asked.computeIfAbsent(probe.type(), type -> new HashSet<>()).add(probe.fields()));
+    probes.forEach(
+        probe -> asked.computeIfAbsent(probe.type(), type -> new HashSet<>()).add(probe.fields()));
     scan(true);
     // A vertex found by another property may have had earlier occurrences without it.
-    if (probes.stream().anyMatch(probe -> !schema.vertex(probe.type()).identity().containsAll(probe.fields()))
+    if (probes.stream()
+            .anyMatch(probe -> !schema.vertex(probe.type()).identity().containsAll(probe.fields()))
         && !followed.isEmpty()) {
       histories.clear();
       created.clear();
@@ -69,7 +70,11 @@ final class Search {
 
   /** Those that exist only because a reference creates what it misses. */
   List<History> created(Probe probe) {
-    return found(probe).filter(id -> !histories.containsKey(id)).map(created::get).filter(Objects::nonNull).toList();
+    return found(probe)
+        .filter(id -> !histories.containsKey(id))
+        .map(created::get)
+        .filter(Objects::nonNull)
+        .toList();
   }
 
   /** Why there may be no vertex with these values: near misses, and records that had them. */
@@ -80,7 +85,8 @@ final class Search {
       Struct.Builder has = Struct.builder();
       wanted.names().forEach(name -> has.put(name, near.merged().get(name)));
       if (clues.size() < LEADS) {
-        clues.add("nearly: " + type.name() + " " + Values.show(has.build()) + ", from " + near.first());
+        clues.add(
+            "nearly: " + type.name() + " " + Values.show(has.build()) + ", from " + near.first());
       }
     }
     clues.addAll(leads.getOrDefault(probe, List.of()));
@@ -92,21 +98,26 @@ final class Search {
   }
 
   private void scan(boolean first) {
- Copies copies = new Copies();
+    Copies copies = new Copies();
     for (Resource resource : input.plan().resources()) {
       if (asked.keySet().stream().anyMatch(type -> makes(resource, schema.vertex(type)))) {
         List<Feeder> feeders = first ? feeders(resource) : List.of();
-        input.read(resource, place -> true, read -> {
-          Set<Probe> satisfied = take(read, copies);
-          feeders.forEach(feeder -> mention(feeder, read.record(), read, satisfied));
-          return true;
-        });
+        input.read(
+            resource,
+            place -> true,
+            read -> {
+              Set<Probe> satisfied = take(read, copies);
+              feeders.forEach(feeder -> mention(feeder, read.record(), read, satisfied));
+              return true;
+            });
       }
     }
   }
 
   static boolean makes(Resource resource, VertexType type) {
-    return resource.steps(Step.MakeVertex.class).anyMatch(step -> step.type() == type.index() && !step.lookupOnly())
+    return resource
+            .steps(Step.MakeVertex.class)
+            .anyMatch(step -> step.type() == type.index() && !step.lookupOnly())
         || resource.steps(Step.Route.class).findAny().isPresent()
         || resource.steps(Step.Connect.class).anyMatch(step -> step.creates(type.index()));
   }
@@ -123,7 +134,10 @@ final class Search {
         continue;
       }
       Struct key = copies.next(vertex);
-      Struct properties = vertex.isGenerated() ? vertex.properties().toBuilder().putAll(key).build() : vertex.properties();
+      Struct properties =
+          vertex.isGenerated()
+              ? vertex.properties().toBuilder().putAll(key).build()
+              : vertex.properties();
       if (follows(vertex.type(), key, properties, satisfied)) {
         History.Origin origin = new History.Origin(read.place(), vertex.path(), vertex.span());
         add(histories, vertex.type(), key, properties, origin);
@@ -131,10 +145,16 @@ final class Search {
     }
     for (MadeEdge edge : expansion.edges()) {
       for (MadeEdge.End end : List.of(edge.source(), edge.target())) {
-        if (edge.policy().missing() == Step.Missing.CREATE && end instanceof MadeEdge.Reference reference) {
+        if (edge.policy().missing() == Step.Missing.CREATE
+            && end instanceof MadeEdge.Reference reference) {
           MadeEdge.Wanted wanted = reference.keys().get(0);
           if (follows(wanted.type(), wanted.values(), wanted.values(), new HashSet<>())) {
-            add(created, wanted.type(), wanted.values(), wanted.values(), new History.Origin(read.place(), "", edge.span()));
+            add(
+                created,
+                wanted.type(),
+                wanted.values(),
+                wanted.values(),
+                new History.Origin(read.place(), "", edge.span()));
           }
         }
       }
@@ -148,7 +168,11 @@ final class Search {
     }
     ByteBuffer id = id(type, key);
     for (List<String> fields : asked.get(type.name())) {
-      Probe probe = Probe.of(type.name(), fields, name -> properties.has(name) ? properties.get(name) : fallback(type, name));
+      Probe probe =
+          Probe.of(
+              type.name(),
+              fields,
+              name -> properties.has(name) ? properties.get(name) : fallback(type, name));
       if (probes.contains(probe)) {
         hits.computeIfAbsent(probe, any -> new LinkedHashSet<>()).add(id);
         followed.add(id);
@@ -163,7 +187,12 @@ final class Search {
     return property == null ? Value.NULL : property.fallback();
   }
 
-  private static void add(Map<ByteBuffer, History> to, VertexType type, Struct key, Struct properties, History.Origin origin) {
+  private static void add(
+      Map<ByteBuffer, History> to,
+      VertexType type,
+      Struct key,
+      Struct properties,
+      History.Origin origin) {
     to.computeIfAbsent(id(type, key), id -> new History(type, key, origin)).add(properties, origin);
   }
 
@@ -182,12 +211,15 @@ final class Search {
   }
 
   private List<Feeder> feeders(Resource resource) {
-    return resource.steps(Step.MakeVertex.class)
+    return resource
+        .steps(Step.MakeVertex.class)
         .filter(step -> !step.lookupOnly())
-        .flatMap(step -> {
-          String type = schema.vertex(step.type()).name();
-          return asked.getOrDefault(type, Set.of()).stream().map(fields -> new Feeder(type, fields, step.extraction().from()));
-        })
+        .flatMap(
+            step -> {
+              String type = schema.vertex(step.type()).name();
+              return asked.getOrDefault(type, Set.of()).stream()
+                  .map(fields -> new Feeder(type, fields, step.extraction().from()));
+            })
         .distinct()
         .toList();
   }
@@ -198,11 +230,17 @@ final class Search {
       items.values().forEach(item -> mention(feeder, item, read, satisfied));
     } else if (value instanceof Struct fields) {
       if (!feeder.get(fields, feeder.properties().get(0)).isNull()) {
-        Probe probe = Probe.of(feeder.type(), feeder.properties(), name -> feeder.get(fields, name));
+        Probe probe =
+            Probe.of(feeder.type(), feeder.properties(), name -> feeder.get(fields, name));
         if (probes.contains(probe) && satisfied.add(probe)) {
           List<String> known = leads.computeIfAbsent(probe, any -> new ArrayList<>());
           if (known.size() < LEADS) {
-            known.add(read.place() + " has that " + Phrases.list(feeder.properties()) + ", and " + fate(read, probe));
+            known.add(
+                read.place()
+                    + " has that "
+                    + Phrases.list(feeder.properties())
+                    + ", and "
+                    + fate(read, probe));
           }
         }
       }
@@ -216,12 +254,15 @@ final class Search {
       return read.refusal();
     }
     for (Remark remark : expansion.remarks()) {
-      if (remark.metric() == Metric.SKIPPED && remark.subject().equals(Subject.vertex(probe.type()))) {
+      if (remark.metric() == Metric.SKIPPED
+          && remark.subject().equals(Subject.vertex(probe.type()))) {
         return "its " + probe.type() + " is skipped: " + remark.detail();
       }
     }
     return expansion.vertices().stream()
-        .filter(other -> other.key().values().stream().map(LooseKeys::loose).toList().equals(probe.values()))
+        .filter(
+            other ->
+                other.key().values().stream().map(LooseKeys::loose).toList().equals(probe.values()))
         .map(other -> "makes " + other + " instead")
         .findFirst()
         .orElse("makes no such " + probe.type());

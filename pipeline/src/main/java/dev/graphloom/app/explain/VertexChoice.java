@@ -27,8 +27,13 @@ public record VertexChoice(VertexType type, Struct values) {
             .orElseThrow(() -> unknown(argument, schema));
     String rest = argument.substring(type.name().length() + 1);
     // Only a declared name starts a pair, so a value may hold commas and equals signs.
-    String names = type.properties().stream().map(property -> Pattern.quote(property.name())).collect(Collectors.joining("|"));
-    Matcher pair = Pattern.compile("(?s)\\G(" + names + ")=(.*?)(?:, *(?=(?:" + names + ")=)|\\z)").matcher(rest);
+    String names =
+        type.properties().stream()
+            .map(property -> Pattern.quote(property.name()))
+            .collect(Collectors.joining("|"));
+    Matcher pair =
+        Pattern.compile("(?s)\\G(" + names + ")=(.*?)(?:, *(?=(?:" + names + ")=)|\\z)")
+            .matcher(rest);
     Struct.Builder values = Struct.builder();
     while (pair.find()) {
       values.put(pair.group(1), convert(type, pair.group(1), pair.group(2)));
@@ -47,10 +52,12 @@ public record VertexChoice(VertexType type, Struct values) {
   /** Without a declared type, the text also stands for the number or flag that it spells. */
   boolean fits(History vertex) {
     return values.names().stream()
-        .allMatch(name -> {
-          Value has = vertex.merged().get(name);
-          return Values.same(has, values.get(name)) || (!has.isNull() && has.asText().equals(values.get(name).asText()));
-        });
+        .allMatch(
+            name -> {
+              Value has = vertex.merged().get(name);
+              return Values.same(has, values.get(name))
+                  || (!has.isNull() && has.asText().equals(values.get(name).asText()));
+            });
   }
 
   @Override
@@ -72,13 +79,19 @@ public record VertexChoice(VertexType type, Struct values) {
     String name = argument.split(":", 2)[0];
     return new UsageException(
         Nearest.to(name, schema.vertices().stream().map(VertexType::name).toList())
-            .map(nearest ->
-                (nearest.equals(name) ? "name the key of the vertex, as in" : "no vertex type is named `" + name + "`; try")
-                    + " --vertex " + example(schema.vertex(nearest)))
+            .map(
+                nearest ->
+                    (nearest.equals(name)
+                            ? "name the key of the vertex, as in"
+                            : "no vertex type is named `" + name + "`; try")
+                        + " --vertex "
+                        + example(schema.vertex(nearest)))
             .orElse("the manifest has no vertex types"));
   }
 
   private static String example(VertexType type) {
-    return type.name() + ":" + type.identity().stream().map(field -> field + "=VALUE").collect(Collectors.joining(","));
+    return type.name()
+        + ":"
+        + type.identity().stream().map(field -> field + "=VALUE").collect(Collectors.joining(","));
   }
 }

@@ -1,5 +1,6 @@
 package dev.graphloom.app.explain;
 
+import dev.graphloom.app.describe.Outline;
 import dev.graphloom.app.describe.Phrases;
 import dev.graphloom.graph.LoadException;
 import dev.graphloom.graph.Struct;
@@ -9,7 +10,6 @@ import dev.graphloom.internal.diagnostic.Printable;
 import dev.graphloom.internal.plan.MergeRule;
 import dev.graphloom.internal.plan.Property;
 import dev.graphloom.internal.plan.VertexType;
-import dev.graphloom.app.describe.Outline;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -40,7 +40,8 @@ public final class VertexExplanation implements Explanation {
    *
    * @param from what the value is made of; empty for a default
    */
-  private record Settled(Property property, MergeRule rule, Value value, List<Offer> from, List<Offer> lost) {}
+  private record Settled(
+      Property property, MergeRule rule, Value value, List<Offer> from, List<Offer> lost) {}
 
   private VertexExplanation(History history, boolean created) {
     this.history = history;
@@ -56,12 +57,19 @@ public final class VertexExplanation implements Explanation {
     Probe probe = Probe.of(choice.type(), choice.values());
     Search search = new Search(input, Set.of(probe));
     List<Explanation> found = new ArrayList<>();
-    search.vertices(probe).stream().filter(choice::fits).forEach(one -> found.add(new VertexExplanation(one, false)));
-    search.created(probe).stream().filter(choice::fits).forEach(one -> found.add(new VertexExplanation(one, true)));
+    search.vertices(probe).stream()
+        .filter(choice::fits)
+        .forEach(one -> found.add(new VertexExplanation(one, false)));
+    search.created(probe).stream()
+        .filter(choice::fits)
+        .forEach(one -> found.add(new VertexExplanation(one, true)));
     if (found.isEmpty()) {
       throw new LoadException(
-          "no record makes " + choice
-              + search.clues(choice.type(), choice.values()).stream().map(clue -> "\n  " + Printable.line(clue)).collect(Collectors.joining()));
+          "no record makes "
+              + choice
+              + search.clues(choice.type(), choice.values()).stream()
+                  .map(clue -> "\n  " + Printable.line(clue))
+                  .collect(Collectors.joining()));
     }
     return found;
   }
@@ -72,16 +80,25 @@ public final class VertexExplanation implements Explanation {
 
   private Settled settle(String name) {
     VertexType type = history.type();
-    Property property = Objects.requireNonNullElse(type.property(name), Property.plain(name, type.span()));
-    MergeRule rule = history.keepsOnlyFirst() ? MergeRule.FIRST : Objects.requireNonNullElse(property.merge(), MergeRule.LAST);
+    Property property =
+        Objects.requireNonNullElse(type.property(name), Property.plain(name, type.span()));
+    MergeRule rule =
+        history.keepsOnlyFirst()
+            ? MergeRule.FIRST
+            : Objects.requireNonNullElse(property.merge(), MergeRule.LAST);
     boolean isKey = type.identity().contains(name);
     Value value = history.merged().get(name);
     List<Offer> from = new ArrayList<>();
     List<Offer> lost = new ArrayList<>();
     for (History.Given given : history.given(name)) {
-      boolean won = !history.keepsOnlyFirst() && combines(rule) || Values.same(given.value(), value);
+      boolean won =
+          !history.keepsOnlyFirst() && combines(rule) || Values.same(given.value(), value);
       (won ? from : lost)
-          .add(new Offer(given.value(), rule == MergeRule.LAST && !isKey ? given.last() : given.first(), given.times()));
+          .add(
+              new Offer(
+                  given.value(),
+                  rule == MergeRule.LAST && !isKey ? given.last() : given.first(),
+                  given.times()));
     }
     return new Settled(property, rule, value, from, lost);
   }
@@ -97,7 +114,8 @@ public final class VertexExplanation implements Explanation {
   public void writeTo(Outline out) {
     String how =
         created
-            ? "made by no record, and created for " + Printable.count(history.occurrences(), "reference")
+            ? "made by no record, and created for "
+                + Printable.count(history.occurrences(), "reference")
             : Printable.count(history.occurrences(), "occurrence");
     out.heading("Vertex " + Values.show(history.identity()) + ": " + how);
     properties().forEach(settled -> write(settled, out));
@@ -105,22 +123,37 @@ public final class VertexExplanation implements Explanation {
 
   private void write(Settled settled, Outline out) {
     Property property = settled.property();
-    out.line(1, property.name() + (settled.value().isNull() ? " is absent" : " = " + Values.show(settled.value()))
-        + (property.stored() ? "" : " (not stored)"));
+    out.line(
+        1,
+        property.name()
+            + (settled.value().isNull() ? " is absent" : " = " + Values.show(settled.value()))
+            + (property.stored() ? "" : " (not stored)"));
     if (settled.from().isEmpty() && !settled.value().isNull()) {
       out.line(2, "the default", property.span());
     }
-    list(settled.from(), offer -> (combines(settled.rule()) ? Values.show(offer.value()) + " " : "") + "from ", out);
+    list(
+        settled.from(),
+        offer -> (combines(settled.rule()) ? Values.show(offer.value()) + " " : "") + "from ",
+        out);
     list(settled.lost(), offer -> "lost: " + Values.show(offer.value()) + " from ", out);
     if (!settled.lost().isEmpty() || combines(settled.rule())) {
-      out.line(2, rule(settled.rule()), history.keepsOnlyFirst() ? history.type().span() : property.span());
+      out.line(
+          2,
+          rule(settled.rule()),
+          history.keepsOnlyFirst() ? history.type().span() : property.span());
     }
   }
 
   private static void list(List<Offer> offers, Function<Offer, String> lead, Outline out) {
-    offers.stream().limit(VALUES_SHOWN).forEach(offer -> out.line(2, lead.apply(offer) + offer.where(), offer.origin().step()));
+    offers.stream()
+        .limit(VALUES_SHOWN)
+        .forEach(offer -> out.line(2, lead.apply(offer) + offer.where(), offer.origin().step()));
     if (offers.size() > VALUES_SHOWN) {
-      out.line(2, "and " + Printable.count(offers.size() - VALUES_SHOWN, "more value") + "; --json lists all");
+      out.line(
+          2,
+          "and "
+              + Printable.count(offers.size() - VALUES_SHOWN, "more value")
+              + "; --json lists all");
     }
   }
 
@@ -128,7 +161,9 @@ public final class VertexExplanation implements Explanation {
     if (history.keepsOnlyFirst()) {
       return "later occurrences of the vertex are dropped";
     }
-    return "merge " + Phrases.word(rule) + ": "
+    return "merge "
+        + Phrases.word(rule)
+        + ": "
         + switch (rule) {
           case LAST -> "the last in source order wins";
           case FIRST -> "the first in source order wins";

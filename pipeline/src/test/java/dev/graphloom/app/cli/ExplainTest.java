@@ -1,16 +1,15 @@
 package dev.graphloom.app.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.graphloom.graph.Struct;
+import dev.graphloom.internal.codec.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import dev.graphloom.internal.codec.Json;
 
 class ExplainTest {
   private Shop shop;
@@ -31,7 +30,10 @@ class ExplainTest {
   @Test
   void describesThePlanWithoutData() throws IOException {
     Files.delete(shop.folder().resolve("orders.jsonl"));
-    shop.edit("manifest.yaml", "connect: {from: customer, from_key: buyer, relation: placed, to: order}", "{vertex: customer, from: {id: buyer}}");
+    shop.edit(
+        "manifest.yaml",
+        "connect: {from: customer, from_key: buyer, relation: placed, to: order}",
+        "{vertex: customer, from: {id: buyer}}");
 
     assertThat(explain())
         .containsSubsequence(
@@ -43,7 +45,8 @@ class ExplainTest {
             "GroupByKey",
             "Cypher",
             "MERGE (a)-[r:`placed`]->(b)");
-    assertThat(explain("--json")).contains("\"inferredEdges\":[{\"source\":\"customer\",\"relation\":\"placed\"");
+    assertThat(explain("--json"))
+        .contains("\"inferredEdges\":[{\"source\":\"customer\",\"relation\":\"placed\"");
   }
 
   @Test
@@ -68,7 +71,10 @@ class ExplainTest {
 
   @Test
   void tracesAMissingEndToTheRecordThatWasRejected() {
-    shop.edit("manifest.yaml", "{name: id, type: INT}, name]", "{name: id, type: INT}, {name: age, type: INT}]")
+    shop.edit(
+            "manifest.yaml",
+            "{name: id, type: INT}, name]",
+            "{name: id, type: INT}, {name: age, type: INT}]")
         .with("customers.csv", "id,age\n1,30\n2,old\n");
 
     assertThat(explain("--record", "orders:2"))
@@ -87,7 +93,9 @@ class ExplainTest {
     shop.edit("manifest.yaml", "{name: id, type: INT}, ", "");
 
     assertThat(explain("--record", "orders:1"))
-        .containsSubsequence("no record makes customer {id: 1}", "nearly: customer {id: \"1\"}, from customers.csv:2");
+        .containsSubsequence(
+            "no record makes customer {id: 1}",
+            "nearly: customer {id: \"1\"}, from customers.csv:2");
   }
 
   @Test
@@ -95,18 +103,25 @@ class ExplainTest {
     shop.edit("manifest.yaml", "- connect: {", "- when: total > 15\n          connect: {")
         .with("orders.jsonl", Shop.ORDERS + "{\"number\": \"d\", \"total\": 40}\n{\"total\": 1}\n");
 
-    assertThat(explain("--record", "orders:1")).contains("`total > 15` at line ", "does not hold for {total: 10}");
-    assertThat(explain("--record", "orders:4")).containsSubsequence("Not made", "an end has no key");
-    assertThat(explain("--record", "orders:5")).contains("The record makes nothing.", "no identity: its key number");
+    assertThat(explain("--record", "orders:1"))
+        .contains("`total > 15` at line ", "does not hold for {total: 10}");
+    assertThat(explain("--record", "orders:4"))
+        .containsSubsequence("Not made", "an end has no key");
+    assertThat(explain("--record", "orders:5"))
+        .contains("The record makes nothing.", "no identity: its key number");
   }
 
   @Test
   void saysThatNoStepMakesADeclaredEdge() {
-    shop.edit("manifest.yaml", "connect: {from: customer, from_key: buyer, relation: placed, to: order}", "{vertex: customer, from: {id: buyer}}")
+    shop.edit(
+            "manifest.yaml",
+            "connect: {from: customer, from_key: buyer, relation: placed, to: order}",
+            "{vertex: customer, from: {id: buyer}}")
         .edit("manifest.yaml", "- name: orders\n", "- name: orders\n      infer_edges: false\n");
 
     assertThat(explain("--record", "orders"))
-        .containsSubsequence("edge customer -placed-> order  [line 10]", "no step of resource orders makes it");
+        .containsSubsequence(
+            "edge customer -placed-> order  [line 10]", "no step of resource orders makes it");
   }
 
   @Test
@@ -114,9 +129,11 @@ class ExplainTest {
     shop.edit("manifest.yaml", "orders.jsonl", "orders.json")
         .with("orders.json", "[" + String.join(",", Shop.ORDERS.lines().toList()) + "]");
 
-    assertThat(explain("--record", "orders.json:1#2")).contains("order {number: \"b\"}", "the next is orders.json:1#3");
+    assertThat(explain("--record", "orders.json:1#2"))
+        .contains("order {number: \"b\"}", "the next is orders.json:1#3");
     assertThat(explain("--vertex", "order:c")).contains("from orders.json:1#3");
-    assertThat(run("--record", "orders.json:7").exits(2).err()).contains("the nearest before it is orders.json:1#3");
+    assertThat(run("--record", "orders.json:7").exits(2).err())
+        .contains("the nearest before it is orders.json:1#3");
   }
 
   @Test
@@ -139,11 +156,15 @@ class ExplainTest {
 
   @Test
   void listsTheTermsOfASumAndNamesADefault() {
-    shop.edit("manifest.yaml", "{name: total, type: INT}", "{name: total, type: INT, merge: sum}, {name: state, default: open}")
+    shop.edit(
+            "manifest.yaml",
+            "{name: total, type: INT}",
+            "{name: total, type: INT, merge: sum}, {name: state, default: open}")
         .with("orders.jsonl", Shop.ORDERS + "{\"number\": \"a\", \"total\": 5}\n");
 
     assertThat(explain("--vertex", "order:number=a"))
-        .containsSubsequence("total = 15", "10 from orders.jsonl:1", "5 from orders.jsonl:4", "merge sum")
+        .containsSubsequence(
+            "total = 15", "10 from orders.jsonl:1", "5 from orders.jsonl:4", "merge sum")
         .containsSubsequence("state = \"open\"", "the default  [line 7]")
         .doesNotContain("lost");
   }
@@ -152,7 +173,8 @@ class ExplainTest {
   void findsAVertexByAnotherPropertyWithItsEarlierOccurrences() throws IOException {
     shop.with("customers.csv", "id,name\n1,Ada\n1,\"Byron, A=da\"\n");
 
-    Struct answer = (Struct) Json.parse(explain("--vertex", "customer:name=Byron, A=da", "--json"), 20);
+    Struct answer =
+        (Struct) Json.parse(explain("--vertex", "customer:name=Byron, A=da", "--json"), 20);
 
     assertThat(Json.toText(answer))
         .contains("\"key\":{\"id\":1},\"occurrences\":2")
@@ -164,16 +186,21 @@ class ExplainTest {
     shop.edit("manifest.yaml", "to: order}\nbindings", "to: order, if_missing: create}\nbindings")
         .with("customers.csv", "id,name\n2,Ben\n");
 
-    assertThat(explain("--vertex", "customer:1")).contains("created for 2 references", "from orders.jsonl:1");
-    assertThat(explain("--record", "orders:1")).contains("no record makes customer {id: 1}, so it is created");
+    assertThat(explain("--vertex", "customer:1"))
+        .contains("created for 2 references", "from orders.jsonl:1");
+    assertThat(explain("--record", "orders:1"))
+        .contains("no record makes customer {id: 1}, so it is created");
   }
 
   @Test
   void answersAWrongChoiceWithWhatThereIs() {
     assertThat(run("--vertex", "custmer:1").exits(2).err()).contains("--vertex customer:id=VALUE");
-    assertThat(run("--record", "people.csv:1").exits(2).err()).contains("customers.csv, orders.jsonl");
+    assertThat(run("--record", "people.csv:1").exits(2).err())
+        .contains("customers.csv, orders.jsonl");
     assertThat(run("--vertex", "order:A").exits(1).err())
-        .contains("no record makes order {number: \"A\"}", "nearly: order {number: \"a\"}, from orders.jsonl:1");
+        .contains(
+            "no record makes order {number: \"A\"}",
+            "nearly: order {number: \"a\"}, from orders.jsonl:1");
   }
 
   @Test

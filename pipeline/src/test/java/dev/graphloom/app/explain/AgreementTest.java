@@ -1,5 +1,7 @@
 package dev.graphloom.app.explain;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.graphloom.graph.Edge;
 import dev.graphloom.graph.Element;
 import dev.graphloom.graph.Limits;
@@ -29,29 +31,39 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** {@code explain} resolves references and folds vertices without Beam. A load must agree with it. */
+/**
+ * {@code explain} resolves references and folds vertices without Beam. A load must agree with it.
+ */
 class AgreementTest {
   private static final Path CONFORMANCE = Path.of("../transforms/src/test/resources/conformance");
 
   static Stream<Path> folders() {
-    return Stream.of(Path.of("../manifests"), CONFORMANCE).flatMap(parent -> RunFolder.list(parent).stream()).filter(Files::isDirectory);
+    return Stream.of(Path.of("../manifests"), CONFORMANCE)
+        .flatMap(parent -> RunFolder.list(parent).stream())
+        .filter(Files::isDirectory);
   }
 
   @ParameterizedTest
   @MethodSource("folders")
   void theRecordsTogetherMakeTheGraphOfALoad(Path folder) {
-    ManifestSource source = ManifestSource.read(folder.resolve("manifest.yaml"), Map.of(), Limits.DEFAULT);
+    ManifestSource source =
+        ManifestSource.read(folder.resolve("manifest.yaml"), Map.of(), Limits.DEFAULT);
     Plan plan = source.compile(ManifestCompiler.Purpose.LOAD).plan();
-    Input input = new Input(plan, source.folder(), Limits.DEFAULT, OptionalLong.empty(), Progress.NONE);
+    Input input =
+        new Input(plan, source.folder(), Limits.DEFAULT, OptionalLong.empty(), Progress.NONE);
     List<Element> loaded =
         new CaseRunner(source, OptionsRunner.of(null), new Grouping(1))
-            .run(new Case("", Map.of(), null, null, new Expected(List.of(), false, null, null), Span.START))
+            .run(
+                new Case(
+                    "",
+                    Map.of(),
+                    null,
+                    null,
+                    new Expected(List.of(), false, null, null),
+                    Span.START))
             .elements();
 
     assertThat(loaded).isNotEmpty();
@@ -70,7 +82,11 @@ class AgreementTest {
 
   private static Set<List<Value>> explainedEdges(Input input) {
     List<Place> places = new ArrayList<>();
-    input.plan().resources().forEach(resource -> input.read(resource, place -> false, read -> places.add(read.place())));
+    input
+        .plan()
+        .resources()
+        .forEach(
+            resource -> input.read(resource, place -> false, read -> places.add(read.place())));
     return places.stream()
         .flatMap(place -> RecordExplanation.of(place.toString(), input).stream())
         .flatMap(record -> ((Value.Items) record.toJson().get("edges")).values().stream())
@@ -79,7 +95,8 @@ class AgreementTest {
   }
 
   private static Map<String, Value> explainedProperties(Vertex vertex, Input input) {
-    VertexChoice choice = new VertexChoice(input.plan().schema().vertex(vertex.type()), vertex.identity().key());
+    VertexChoice choice =
+        new VertexChoice(input.plan().schema().vertex(vertex.type()), vertex.identity().key());
     Struct explained =
         VertexExplanation.of(choice, input).stream()
             .map(Explanation::toJson)
@@ -88,17 +105,20 @@ class AgreementTest {
             .orElseThrow();
     Map<String, Value> stored = new HashMap<>();
     asMap((Struct) explained.get("properties"))
-        .forEach((name, settled) -> {
-          Struct property = (Struct) settled;
-          if (property.get("stored").equals(Value.of(true)) && !property.get("value").isNull()) {
-            stored.put(name, property.get("value"));
-          }
-        });
+        .forEach(
+            (name, settled) -> {
+              Struct property = (Struct) settled;
+              if (property.get("stored").equals(Value.of(true))
+                  && !property.get("value").isNull()) {
+                stored.put(name, property.get("value"));
+              }
+            });
     return stored;
   }
 
   private static boolean isChained(Edge edge, Schema schema) {
-    return schema.admitting(edge.source().type(), edge.relation(), edge.target().type()).chain() != null;
+    return schema.admitting(edge.source().type(), edge.relation(), edge.target().type()).chain()
+        != null;
   }
 
   private static List<Value> ends(Struct edge) {

@@ -1,7 +1,5 @@
 package dev.graphloom.internal.expand;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.graphloom.graph.Limits;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.plan.Plan;
@@ -13,6 +11,7 @@ import dev.graphloom.internal.tally.Tally;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs one resource's pipeline on one record at a time, in plain Java. Not for several threads.

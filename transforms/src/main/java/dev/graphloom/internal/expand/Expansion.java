@@ -1,15 +1,14 @@
 package dev.graphloom.internal.expand;
 
-import org.jspecify.annotations.Nullable;
-
+import dev.graphloom.internal.convert.Rejection;
+import dev.graphloom.internal.diagnostic.Printable;
+import dev.graphloom.internal.diagnostic.Span;
+import dev.graphloom.internal.tally.Metric;
+import dev.graphloom.internal.tally.Subject;
 import java.util.ArrayList;
 import java.util.List;
-import dev.graphloom.internal.tally.Metric;
-import dev.graphloom.internal.diagnostic.Printable;
-import dev.graphloom.internal.convert.Rejection;
-import dev.graphloom.internal.diagnostic.Span;
-import dev.graphloom.internal.tally.Subject;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Everything that one record makes. */
 public final class Expansion {
@@ -49,7 +48,8 @@ public final class Expansion {
     if (elements + more > limit) {
       throw Rejection.of(
           "too-many-elements",
-          "the record makes more than " + Printable.count(limit)
+          "the record makes more than "
+              + Printable.count(limit)
               + " vertices and edges; raise the limit with --max-record-elements");
     }
   }
