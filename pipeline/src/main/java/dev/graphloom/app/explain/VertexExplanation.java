@@ -91,8 +91,7 @@ public final class VertexExplanation implements Explanation {
     List<Offer> from = new ArrayList<>();
     List<Offer> lost = new ArrayList<>();
     for (History.Given given : history.given(name)) {
-      boolean won =
-          !history.keepsOnlyFirst() && combines(rule) || Values.same(given.value(), value);
+      boolean won = combines(rule) || Values.same(given.value(), value);
       (won ? from : lost)
           .add(
               new Offer(

@@ -6,13 +6,12 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
 /** Which steps one record reached, and what they saw there. Only {@code explain} asks for one. */
 public final class Trace {
-  private final Map<Step, List<Visit>> visits = new IdentityHashMap<>();
+  private final IdentityHashMap<Step, List<Visit>> visits = new IdentityHashMap<>();
   private final Set<Level> levels = new LinkedHashSet<>();
 
   /**
