@@ -37,7 +37,7 @@ class ModelTest {
         .isEqualTo(perIdentity.rejects())
         .extracting(Reject::line)
         .isEqualTo(scenario.rejectedLines());
-    assertThat(packed.counts()).isEqualTo(perIdentity.counts());
+    assertThat(packed.counts()).containsExactlyElementsOf(perIdentity.counts());
     assertAddsUp(packed, scenario);
   }
 
