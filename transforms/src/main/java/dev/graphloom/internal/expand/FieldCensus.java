@@ -166,7 +166,10 @@ public final class FieldCensus {
         .entries()
         .forEach(
             (key, counter) -> {
-              if (key.metric() == Metric.NEAR_FIELD && chosen.test(key)) {
+              // A worker's guess does not count where another worker saw the field itself.
+              if (key.metric() == Metric.NEAR_FIELD
+                  && chosen.test(key)
+                  && !tally.details(Metric.FIELD, key.subject()).containsKey(key.detail())) {
                 near.addAll(counter);
               }
             });
