@@ -18,7 +18,7 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
+
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -27,11 +27,19 @@ public final class FieldCensus {
   /** Names that are remembered for each level, to suggest one. */
   private static final int MOST_NAMES = 1_000;
 
+  /** Stands among a level's fields once one of its values has had any. */
+  private static final String OBJECTS = "\0";
+
   private final Plan plan;
   private final Resource resource;
   private final IdentityHashMap<Steps, Names> levels = new IdentityHashMap<>();
 
-  private record Names(Set<String> wanted, Set<String> seen) {}
+  private record Names(Set<String> wanted, Set<String> seen) {
+    /** A field that the manifest uses under its own name is seldom what another was meant to be. */
+    boolean mayBeMeant(String name, String other) {
+      return !wanted.contains(other) || (name.length() > 2 && Nearest.isTypo(name, other));
+    }
+  }
 
   FieldCensus(Plan plan, Resource resource) {
     this.plan = plan;
@@ -62,12 +70,15 @@ public final class FieldCensus {
     levels.forEach(
         (level, names) -> {
           tally.counter(Metric.FIELD, subject, level.path()).add(1);
-          for (String name : names.wanted()) {
+          if (!names.seen().isEmpty()) {
+tally.counter(Metric.FIELD, subject, detail(level, OBJECTS)).add(1);
+}
+for (String name : names.wanted()) {
             if (names.seen().contains(name)) {
               tally.counter(Metric.FIELD, subject, detail(level, name)).add(1);
             } else {
               Counter near = tally.counter(Metric.NEAR_FIELD, subject, detail(level, name));
-              Nearest.to(name, new TreeSet<>(names.seen()))
+              Nearest.to(name, names.seen().stream().filter(other -> names.mayBeMeant(name, other)).toList())
                   .ifPresent(found -> near.add(Nearest.distance(name, found), () -> found));
             }
           }
@@ -100,11 +111,7 @@ public final class FieldCensus {
                                   + ", which line "
                                   + span.line()
                                   + " of the manifest uses"
-                                  + nearest(
-                                      tally,
-                                      key ->
-                                          key.subject().equals(subject)
-                                              && key.detail().equals(detail(level, name))));
+                                  + advice(tally, subject, level, name));
                         }
                       }));
     }
@@ -158,6 +165,16 @@ public final class FieldCensus {
                 + nearest(tally, key -> key.detail().endsWith("\0" + name)));
       }
     }
+  }
+
+  private static String advice(Tally tally, Subject subject, Steps level, String name) {
+    if (name.matches("[A-Za-z_]\\w*(\\.\\w+)+") || name.equals("key") || name.equals("index")) {
+      return "; only an expression reads `" + name + "` as more than a field's name, so compute it with `let`";
+    }
+    if (!level.path().isEmpty() && !tally.details(Metric.FIELD, subject).containsKey(detail(level, OBJECTS))) {
+      return "; the values there have no fields, so name them with `as: " + name + "`";
+    }
+    return nearest(tally, key -> key.subject().equals(subject) && key.detail().equals(detail(level, name)));
   }
 
   private static String nearest(Tally tally, Predicate<Tally.Key> chosen) {

@@ -101,9 +101,8 @@ final class Location {
 
   @Override
   public String toString() {
-    if (parent == null) {
-      return "";
-    }
+    if (parent == null) { return ""; }
+if (key == null && index == 0) { return parent.toString(); }
     return parent + (key == null ? "" : (parent.depth == 0 ? "" : ".") + key) + "[" + index + "]";
   }
 }

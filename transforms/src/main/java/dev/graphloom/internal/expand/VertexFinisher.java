@@ -146,7 +146,7 @@ final class VertexFinisher {
 
   private static String describe(Occurrence vertex) {
     Value shown = vertex.properties.isEmpty() ? vertex.level.value : vertex.properties;
-    return Values.show(shown) + (vertex.location.depth == 0 ? "" : " at " + vertex.path());
+    return Values.show(shown) + (vertex.path().isEmpty() ? "" : " at " + vertex.path());
   }
 
   private static void uniteEqual(List<Occurrence> neighbours) {
