@@ -1,8 +1,5 @@
 package dev.graphloom.testing;
 
-import java.util.ArrayList;
-import java.util.List;
-
 import dev.graphloom.GraphElements;
 import dev.graphloom.graph.Edge;
 import dev.graphloom.graph.Reject;
@@ -11,6 +8,8 @@ import dev.graphloom.internal.cases.CasesParser;
 import dev.graphloom.internal.cases.Difference;
 import dev.graphloom.internal.cases.Expected;
 import dev.graphloom.internal.cases.Outcome;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.beam.sdk.coders.StringUtf8Coder;
 import org.apache.beam.sdk.testing.PAssert;
@@ -67,9 +66,12 @@ public final class GraphAssert {
             graph.edges().apply(name + "/Edges", View.asIterable()),
             graph.rejects().apply(name + "/Rejects", View.asIterable()));
     PCollection<String> difference =
-        graph.getPipeline()
+        graph
+            .getPipeline()
             .apply(name + "/Once", Impulse.create())
-            .apply(name + "/Compare", ParDo.of(compare).withSideInputs(compare.vertices, compare.edges, compare.rejects))
+            .apply(
+                name + "/Compare",
+                ParDo.of(compare).withSideInputs(compare.vertices, compare.edges, compare.rejects))
             .setCoder(StringUtf8Coder.of());
     PAssert.thatSingleton(difference)
         .satisfies(
@@ -89,7 +91,11 @@ public final class GraphAssert {
     private final PCollectionView<Iterable<Edge>> edges;
     private final PCollectionView<Iterable<Reject>> rejects;
 
-    Compare(Expected expected, PCollectionView<Iterable<Vertex>> vertices, PCollectionView<Iterable<Edge>> edges, PCollectionView<Iterable<Reject>> rejects) {
+    Compare(
+        Expected expected,
+        PCollectionView<Iterable<Vertex>> vertices,
+        PCollectionView<Iterable<Edge>> edges,
+        PCollectionView<Iterable<Reject>> rejects) {
       this.expected = expected;
       this.vertices = vertices;
       this.edges = edges;
@@ -103,7 +109,9 @@ public final class GraphAssert {
       context.sideInput(edges).forEach(elements::add);
       List<Reject> rejected = new ArrayList<>();
       context.sideInput(rejects).forEach(rejected::add);
-      context.output(String.join("\n", Difference.between(expected, new Outcome(elements, rejected, List.of()))));
+      context.output(
+          String.join(
+              "\n", Difference.between(expected, new Outcome(elements, rejected, List.of()))));
     }
   }
 }

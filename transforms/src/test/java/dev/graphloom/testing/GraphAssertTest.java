@@ -1,14 +1,13 @@
 package dev.graphloom.testing;
 
-import java.nio.file.Path;
-import java.util.List;
-
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.graphloom.ExpandRecords;
 import dev.graphloom.GraphElements;
 import dev.graphloom.Manifest;
+import java.nio.file.Path;
+import java.util.List;
 import org.apache.beam.sdk.testing.TestPipeline;
 import org.apache.beam.sdk.testing.TestPipelineExtension;
 import org.apache.beam.sdk.transforms.Create;
@@ -49,14 +48,16 @@ class GraphAssertTest {
     assertThatThrownBy(() -> pipeline.run().waitUntilFinish())
         .isInstanceOf(AssertionError.class)
         .hasMessageContainingAll(
-            "- {properties: {rating: 5}}", "+ {from: \"a@example.org\", to: \"1\", properties: {rating: 4}}");
+            "- {properties: {rating: 5}}",
+            "+ {from: \"a@example.org\", to: \"1\", properties: {rating: 4}}");
   }
 
   @Test
   void failsOnAnEmptyGraph(TestPipeline pipeline) {
     GraphAssert.that(books(pipeline, "")).matches("vertices: {book: 1}");
 
-    assertThatThrownBy(() -> pipeline.run().waitUntilFinish()).hasMessageContaining("book vertices: expected 1, found 0");
+    assertThatThrownBy(() -> pipeline.run().waitUntilFinish())
+        .hasMessageContaining("book vertices: expected 1, found 0");
   }
 
   private static GraphElements books(TestPipeline pipeline, String... lines) {

@@ -1,14 +1,13 @@
 package dev.graphloom.app.manual;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.graphloom.app.Neo4jServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.graphloom.app.Neo4jServer;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -19,7 +18,11 @@ class ExamplesTest {
 
   static List<String> examples() throws IOException {
     try (Stream<Path> folders = Files.list(ROOT.resolve("manifests"))) {
-      return folders.filter(Files::isDirectory).map(folder -> "manifests/" + folder.getFileName()).sorted().toList();
+      return folders
+          .filter(Files::isDirectory)
+          .map(folder -> "manifests/" + folder.getFileName())
+          .sorted()
+          .toList();
     }
   }
 
@@ -29,9 +32,11 @@ class ExamplesTest {
     String store = Neo4jServer.shared().uri();
     List<Transcript> commands =
         Transcript.Block.in(ROOT.resolve(example).resolve("README.md")).stream()
-            .flatMap(block -> block.commands().stream()).toList();
+            .flatMap(block -> block.commands().stream())
+            .toList();
 
-    assertThat(commands).anyMatch(command -> command.arguments().contains("query") && !command.shown().isEmpty());
+    assertThat(commands)
+        .anyMatch(command -> command.arguments().contains("query") && !command.shown().isEmpty());
     commands.forEach(command -> command.check(ROOT, store, run));
   }
 

@@ -1,5 +1,8 @@
 package dev.graphloom.app.manual;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.graphloom.app.cli.Main;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -7,13 +10,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.graphloom.app.cli.Main;
-import java.util.regex.Pattern;
 
 /**
  * One command of a page's {@code console} block, and the output shown for it. A line of three dots
@@ -26,8 +25,11 @@ record Transcript(List<String> arguments, List<String> shown) {
   /** A fenced block of a page. */
   record Block(String language, String text) {
     static List<Block> in(Path page) throws IOException {
-      return BLOCK.matcher(Files.readString(page).replace("\r\n", "\n")).results()
-          .map(block -> new Block(block.group(1), block.group(2))).toList();
+      return BLOCK
+          .matcher(Files.readString(page).replace("\r\n", "\n"))
+          .results()
+          .map(block -> new Block(block.group(1), block.group(2)))
+          .toList();
     }
 
     List<Transcript> commands() {
@@ -40,8 +42,10 @@ record Transcript(List<String> arguments, List<String> shown) {
   private static Transcript parse(String text) {
     List<String> lines = text.lines().toList();
     return new Transcript(
-        WORD.matcher(lines.get(0)).results()
-            .map(word -> word.group(1) == null ? word.group() : word.group(1)).toList(),
+        WORD.matcher(lines.get(0))
+            .results()
+            .map(word -> word.group(1) == null ? word.group() : word.group(1))
+            .toList(),
         lines.subList(1, lines.size()));
   }
 
@@ -49,7 +53,11 @@ record Transcript(List<String> arguments, List<String> shown) {
   void check(Path folder, String store, Path run) {
     List<String> line = new ArrayList<>();
     arguments.forEach(
-        word -> line.add(word.matches("[\\w/.-]+\\.(yaml|csv|jsonl?)") ? folder.resolve(word).toString() : word));
+        word ->
+            line.add(
+                word.matches("[\\w/.-]+\\.(yaml|csv|jsonl?)")
+                    ? folder.resolve(word).toString()
+                    : word));
     boolean loads = line.get(0).equals("load");
     if ((loads && !line.contains("--dry-run")) || line.get(0).equals("query")) {
       line.addAll(List.of("--to", store));
@@ -64,11 +72,19 @@ record Transcript(List<String> arguments, List<String> shown) {
 
     assertThat(code).as("%s%n%s%s", arguments, out, err).isZero();
     if (!shown.isEmpty()) {
-      assertThat(out.toString().replace(folder + "/", "").lines().map(printed -> printed.stripTrailing() + "\n").collect(Collectors.joining()))
+      assertThat(
+              out.toString()
+                  .replace(folder + "/", "")
+                  .lines()
+                  .map(printed -> printed.stripTrailing() + "\n")
+                  .collect(Collectors.joining()))
           .as("%s", arguments)
-          .matches(shown.stream()
-              .map(expected -> expected.equals("...") ? "(?s:.*?)" : Pattern.quote(expected + "\n"))
-              .collect(Collectors.joining()));
+          .matches(
+              shown.stream()
+                  .map(
+                      expected ->
+                          expected.equals("...") ? "(?s:.*?)" : Pattern.quote(expected + "\n"))
+                  .collect(Collectors.joining()));
     }
   }
 }

@@ -1,15 +1,14 @@
 package dev.graphloom.app.manual;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.graphloom.app.Neo4jServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.graphloom.app.Neo4jServer;
 import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -49,6 +48,9 @@ class TutorialTest {
   }
 
   private static String side(String diff, String without) {
-    return diff.lines().filter(line -> !line.startsWith(without)).map(line -> line.substring(1) + "\n").collect(Collectors.joining());
+    return diff.lines()
+        .filter(line -> !line.startsWith(without))
+        .map(line -> line.substring(1) + "\n")
+        .collect(Collectors.joining());
   }
 }

@@ -18,14 +18,14 @@ import dev.graphloom.internal.plan.ValueType;
 import dev.graphloom.internal.plan.VertexType;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-import java.util.regex.Pattern;
-
 /** Warns of conditions and expressions that cannot mean what their author thinks. */
 record ExpressionLint(Plan plan, Diagnostics problems) {
-  private static final Pattern TEXT_LITERAL = Pattern.compile("\"(\\\\.|[^\"\\\\])*+\"|'(\\\\.|[^'\\\\])*+'");
+  private static final Pattern TEXT_LITERAL =
+      Pattern.compile("\"(\\\\.|[^\"\\\\])*+\"|'(\\\\.|[^'\\\\])*+'");
   private static final String COMPARES = "\\s*(?:[=!<>]=|[<>]|\\bin\\s*\\[)\\s*";
 
   void run() {
@@ -47,20 +47,33 @@ record ExpressionLint(Plan plan, Diagnostics problems) {
           .forEach(filter -> checkFilter(resource, step, type, filter, computed));
     }
     level.descends().stream()
-        .filter(step -> !step.anyKey() && step.keys().isEmpty() && step.cut() instanceof Step.Cut.None)
+        .filter(
+            step -> !step.anyKey() && step.keys().isEmpty() && step.cut() instanceof Step.Cut.None)
         .forEach(group -> checkLevel(resource, group.pipeline(), computed));
   }
 
   private static Set<String> computed(Steps level, Set<String> inherited) {
-    return Stream.concat(inherited.stream(), level.own().flatMap(FieldUse::outputs)).collect(Collectors.toSet());
+    return Stream.concat(inherited.stream(), level.own().flatMap(FieldUse::outputs))
+        .collect(Collectors.toSet());
   }
 
-  private void checkFilter(Resource resource, Step.MakeVertex step, VertexType type, Condition filter, Set<String> computed) {
+  private void checkFilter(
+      Resource resource,
+      Step.MakeVertex step,
+      VertexType type,
+      Condition filter,
+      Set<String> computed) {
     if (!step.lookupOnly() && filter instanceof Condition.Test test && wantsNumber(test)) {
       Property property = type.property(test.field());
       String field = step.extraction().from().getOrDefault(test.field(), test.field());
-      if (property != null && property.type() == ValueType.ANY && isText(resource, field, computed)) {
-        textAgainstNumber(step.span(), field, "a filter of `" + type.name() + "`", "declare the property's `type`");
+      if (property != null
+          && property.type() == ValueType.ANY
+          && isText(resource, field, computed)) {
+        textAgainstNumber(
+            step.span(),
+            field,
+            "a filter of `" + type.name() + "`",
+            "declare the property's `type`");
       }
     }
   }
@@ -69,8 +82,14 @@ record ExpressionLint(Plan plan, Diagnostics problems) {
     for (Condition leaf : leaves(condition).toList()) {
       if (leaf instanceof Condition.Holds holds) {
         check(resource, holds.expression(), computed);
-      } else if (leaf instanceof Condition.Test test && wantsNumber(test) && isText(resource, test.field(), computed)) {
-        textAgainstNumber(span, test.field(), "a condition", "quote the value, or convert the field with `types`");
+      } else if (leaf instanceof Condition.Test test
+          && wantsNumber(test)
+          && isText(resource, test.field(), computed)) {
+        textAgainstNumber(
+            span,
+            test.field(),
+            "a condition",
+            "quote the value, or convert the field with `types`");
       }
     }
   }
@@ -78,9 +97,21 @@ record ExpressionLint(Plan plan, Diagnostics problems) {
   private void check(Resource resource, Expression expression, Set<String> computed) {
     String code = TEXT_LITERAL.matcher(expression.source()).replaceAll("''");
     for (String field : expression.fields()) {
-      Pattern comparison = Pattern.compile("(?<![\\w.])(" + field + COMPARES + "-?\\d|\\d[\\d.]*" + COMPARES + field + "(?![\\w.\\[]))");
+      Pattern comparison =
+          Pattern.compile(
+              "(?<![\\w.])("
+                  + field
+                  + COMPARES
+                  + "-?\\d|\\d[\\d.]*"
+                  + COMPARES
+                  + field
+                  + "(?![\\w.\\[]))");
       if (isText(resource, field, computed) && comparison.matcher(code).find()) {
-        textAgainstNumber(expression.span(), field, "this", "write `int(" + field + ")` or `double(" + field + ")`");
+        textAgainstNumber(
+            expression.span(),
+            field,
+            "this",
+            "write `int(" + field + ")` or `double(" + field + ")`");
       }
     }
     for (String name : List.of("parent", "key")) {
@@ -98,7 +129,11 @@ record ExpressionLint(Plan plan, Diagnostics problems) {
     problems.report(
         Code.TEXT_AGAINST_NUMBER,
         span,
-        "`" + field + "` is text, like every field of CSV and XML, and " + what + " compares it with a number",
+        "`"
+            + field
+            + "` is text, like every field of CSV and XML, and "
+            + what
+            + " compares it with a number",
         help);
   }
 

@@ -27,7 +27,7 @@ record Lint(Plan plan, Diagnostics problems) {
     }
     plan.resources().forEach(resource -> checkLevel(resource.pipeline(), List.of(), List.of()));
     new KeyTypeLint(plan, problems).run();
-new ExpressionLint(plan, problems).run();
+    new ExpressionLint(plan, problems).run();
   }
 
   private void checkVertex(VertexType type) {

@@ -33,7 +33,7 @@ public enum Code {
   VERTEX_NEVER_WRITTEN(false),
   PROPERTY_NEVER_FILLED(false),
   KEY_TYPE_MISMATCH(false),
-TEXT_AGAINST_NUMBER(false),
+  TEXT_AGAINST_NUMBER(false),
   IGNORED(false);
 
   private final boolean error;

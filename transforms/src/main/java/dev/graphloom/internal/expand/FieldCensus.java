@@ -18,7 +18,6 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
-
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -71,14 +70,16 @@ public final class FieldCensus {
         (level, names) -> {
           tally.counter(Metric.FIELD, subject, level.path()).add(1);
           if (!names.seen().isEmpty()) {
-tally.counter(Metric.FIELD, subject, detail(level, OBJECTS)).add(1);
-}
-for (String name : names.wanted()) {
+            tally.counter(Metric.FIELD, subject, detail(level, OBJECTS)).add(1);
+          }
+          for (String name : names.wanted()) {
             if (names.seen().contains(name)) {
               tally.counter(Metric.FIELD, subject, detail(level, name)).add(1);
             } else {
               Counter near = tally.counter(Metric.NEAR_FIELD, subject, detail(level, name));
-              Nearest.to(name, names.seen().stream().filter(other -> names.mayBeMeant(name, other)).toList())
+              Nearest.to(
+                      name,
+                      names.seen().stream().filter(other -> names.mayBeMeant(name, other)).toList())
                   .ifPresent(found -> near.add(Nearest.distance(name, found), () -> found));
             }
           }
@@ -169,12 +170,16 @@ for (String name : names.wanted()) {
 
   private static String advice(Tally tally, Subject subject, Steps level, String name) {
     if (name.matches("[A-Za-z_]\\w*(\\.\\w+)+") || name.equals("key") || name.equals("index")) {
-      return "; only an expression reads `" + name + "` as more than a field's name, so compute it with `let`";
+      return "; only an expression reads `"
+          + name
+          + "` as more than a field's name, so compute it with `let`";
     }
-    if (!level.path().isEmpty() && !tally.details(Metric.FIELD, subject).containsKey(detail(level, OBJECTS))) {
+    if (!level.path().isEmpty()
+        && !tally.details(Metric.FIELD, subject).containsKey(detail(level, OBJECTS))) {
       return "; the values there have no fields, so name them with `as: " + name + "`";
     }
-    return nearest(tally, key -> key.subject().equals(subject) && key.detail().equals(detail(level, name)));
+    return nearest(
+        tally, key -> key.subject().equals(subject) && key.detail().equals(detail(level, name)));
   }
 
   private static String nearest(Tally tally, Predicate<Tally.Key> chosen) {

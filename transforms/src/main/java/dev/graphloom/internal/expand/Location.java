@@ -3,10 +3,10 @@ package dev.graphloom.internal.expand;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.function.Consumer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A place in one record: a path of keys and indexes. Each path has one instance. */
@@ -101,8 +101,12 @@ final class Location {
 
   @Override
   public String toString() {
-    if (parent == null) { return ""; }
-if (key == null && index == 0) { return parent.toString(); }
+    if (parent == null) {
+      return "";
+    }
+    if (key == null && index == 0) {
+      return parent.toString();
+    }
     return parent + (key == null ? "" : (parent.depth == 0 ? "" : ".") + key) + "[" + index + "]";
   }
 }

@@ -1,20 +1,20 @@
 package dev.graphloom.internal.expand;
 
-import java.nio.ByteBuffer;
-import dev.graphloom.internal.plan.Condition;
-import dev.graphloom.internal.convert.Conversions;
-import java.util.HashMap;
-import dev.graphloom.internal.plan.IdRule;
-import java.util.List;
-import java.util.Map;
-import dev.graphloom.internal.plan.MergeRule;
-import org.jspecify.annotations.Nullable;
-import dev.graphloom.internal.plan.Property;
-import dev.graphloom.internal.convert.Rejection;
-import dev.graphloom.internal.convert.Storable;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.codec.Values;
+import dev.graphloom.internal.convert.Conversions;
+import dev.graphloom.internal.convert.Rejection;
+import dev.graphloom.internal.convert.Storable;
+import dev.graphloom.internal.plan.Condition;
+import dev.graphloom.internal.plan.IdRule;
+import dev.graphloom.internal.plan.MergeRule;
+import dev.graphloom.internal.plan.Property;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Completes the vertices of a walked record: converts, filters, and gives each its identity. */
 final class VertexFinisher {
@@ -27,8 +27,14 @@ final class VertexFinisher {
     this.conditions = conditions;
     this.owners =
         shapes.stream()
-            .map(shape -> new PropertyValues.Owner(
-                shape.subject, shape.properties, shape.type.identity(), shape.type.objects(), shape.type.span()))
+            .map(
+                shape ->
+                    new PropertyValues.Owner(
+                        shape.subject,
+                        shape.properties,
+                        shape.type.identity(),
+                        shape.type.objects(),
+                        shape.type.span()))
             .toList();
   }
 
@@ -77,7 +83,8 @@ final class VertexFinisher {
     if (shape.type.ids() instanceof IdRule.Generated rule) {
       vertex.generated = id.isBlank() && !vertex.lookupOnly;
       if (rule.assigned() && !id.isBlank() && !Conversions.isUuid(id)) {
-        throw Rejection.of("conversion", "the id " + Values.show(id) + " of " + shape.subject + " is not a UUID");
+        throw Rejection.of(
+            "conversion", "the id " + Values.show(id) + " of " + shape.subject + " is not a UUID");
       }
     } else if (id.isBlank()) {
       String digest = DigestIds.of(shape.type.ids(), properties);
@@ -85,7 +92,8 @@ final class VertexFinisher {
         fillId(vertex, digest);
       }
     }
-    if (vertex.generated || (!vertex.lookupOnly && Keys.of(shape.type.identity(), vertex.properties) != null)) {
+    if (vertex.generated
+        || (!vertex.lookupOnly && Keys.of(shape.type.identity(), vertex.properties) != null)) {
       vertex.properties = PropertyValues.storable(owner, vertex.properties, out);
     }
     if (!vertex.generated) {
@@ -105,7 +113,8 @@ final class VertexFinisher {
       Keys.check(vertex.shape.subject, key);
       vertex.key = key;
     } else {
-      boolean partial = identity.stream().anyMatch(field -> !vertex.properties.get(field).isBlank());
+      boolean partial =
+          identity.stream().anyMatch(field -> !vertex.properties.get(field).isBlank());
       vertex.skipped = partial ? Skip.PARTIAL_IDENTITY : Skip.NO_IDENTITY;
     }
   }
@@ -138,7 +147,8 @@ final class VertexFinisher {
       if (property.required()
           && property.fallback().isNull()
           && vertex.properties.get(property.name()).isBlank()
-          && (shape.identifies[i] || (vertex.skipped == null && vertex.canSupply(property.name())))) {
+          && (shape.identifies[i]
+              || (vertex.skipped == null && vertex.canSupply(property.name())))) {
         throw PropertyValues.missing(shape.subject, property);
       }
     }

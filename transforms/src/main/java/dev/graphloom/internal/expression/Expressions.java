@@ -89,8 +89,11 @@ public final class Expressions {
               "`"
                   + Printable.shorten(expression.source(), 80)
                   + "` failed: "
-                  + Printable.shorten(problem.replaceFirst("(?s)\\. Overload candidates.*", ""), 200)
- + (e.getErrorCode() == dev.cel.common.CelErrorCode.OVERLOAD_NOT_FOUND ? "; text and numbers mix only through int(), double() or string()" : ""));
+                  + Printable.shorten(
+                      problem.replaceFirst("(?s)\\. Overload candidates.*", ""), 200)
+                  + (e.getErrorCode() == dev.cel.common.CelErrorCode.OVERLOAD_NOT_FOUND
+                      ? "; text and numbers mix only through int(), double() or string()"
+                      : ""));
         }
       };
     }

@@ -94,7 +94,9 @@ class ExpressionsTest {
     assertThatThrownBy(() -> evaluate("age / 0"))
         .isInstanceOf(Rejection.class)
         .hasMessageContaining("by zero");
-    assertThatThrownBy(() -> evaluate("digits + age")).isInstanceOf(Rejection.class).hasMessageContaining("only through int()");
+    assertThatThrownBy(() -> evaluate("digits + age"))
+        .isInstanceOf(Rejection.class)
+        .hasMessageContaining("only through int()");
     assertThatThrownBy(() -> evaluate("(absent == null && empty == '' ? 0 : 1) + int(name)"))
         .isInstanceOf(Rejection.class);
   }
