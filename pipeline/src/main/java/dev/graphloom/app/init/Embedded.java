@@ -19,7 +19,6 @@ final class Embedded {
   private static final int CONVINCING_REPEATS = 20;
 
   private final Kinds kinds;
-  private final Map<String, Kind> found = new HashMap<>();
 
   /** A column that may identify a thing, with the columns that never vary for one of its values. */
   private record Thing(Column key, List<String> subject, List<Column> determined) {
@@ -52,7 +51,7 @@ final class Embedded {
     List<Column> keys =
         level.kind == null
             ? level.references.stream()
-                .filter(Reference::creates)
+                .filter(Reference::implied)
                 .map(reference -> reference.columns().get(0))
                 .toList()
             : open.stream().filter(column -> mayBeKey(level, column)).toList();
@@ -79,10 +78,8 @@ final class Embedded {
                                   && things.stream()
                                       .noneMatch(other -> other.isNamesakeOf(column)))))
               .toList();
-      boolean standsAlone = level.kind != null && Names.lastWord(thing.key().field()).equals("id");
-      if (standsAlone
-          || parts.stream().anyMatch(thing::isNamesakeOf)
-          || (level.kind == null && !parts.isEmpty())) {
+      boolean standsAlone = level.kind == null || Names.lastWord(thing.key().field()).equals("id");
+      if (standsAlone || parts.stream().anyMatch(thing::isNamesakeOf)) {
         taken.addAll(parts);
         made.put(thing.key(), extract(level, thing, parts));
       }
@@ -107,7 +104,7 @@ final class Embedded {
   private static Thing thing(Level level, Column key, List<Column> open) {
     List<String> words = Names.words(key.field());
     List<String> subject =
-        Names.isIdLike(key.field())
+        Names.isIdLike(key.field()) || words.size() == 1
             ? Names.subject(key.field())
             : words.subList(0, words.size() - 1);
     return new Thing(
@@ -189,8 +186,6 @@ final class Embedded {
                                 .endsWith(String.join("_", end))
                             && !Collections.disjoint(other.distinct(), key.distinct()));
     String name = String.join("_", shared ? end.subList(0, 1) : thing.subject());
-    String property = thing.property(key);
-    return found.computeIfAbsent(
-        name + " " + property, unused -> kinds.keyedBy(name, property, evidence, Keys.counts(key)));
+    return kinds.keyedBy(name, thing.property(key), evidence, Keys.counts(key));
   }
 }

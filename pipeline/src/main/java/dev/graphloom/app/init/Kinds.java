@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Gives each level a vertex type. Nested objects share one where they are the same things. */
 final class Kinds {
   private final Set<String> names = new HashSet<>();
+  private final Map<List<String>, Kind> implied = new HashMap<>();
   private final List<Level> placed = new ArrayList<>();
   private final Map<Level, Map<Object, Integer>> rowsByKey = new HashMap<>();
 
@@ -38,8 +39,14 @@ final class Kinds {
 
   /** A type that no level's own columns make, such as one for the items of lists. */
   Kind keyedBy(String name, String property, String evidence, String identityEvidence) {
-    return new Kind(
-        Names.unique(Names.type(name), names), evidence, List.of(property), identityEvidence);
+    return implied.computeIfAbsent(
+        List.of(Names.type(name), property),
+        unused ->
+            new Kind(
+                Names.unique(Names.type(name), names),
+                evidence,
+                List.of(property),
+                identityEvidence));
   }
 
   private void assignNested(Level level) {

@@ -80,17 +80,14 @@ final class Links {
     if (open.size() + level.references.size() != 2) {
       return;
     }
-    Kind kind = null;
     for (Column column : open) {
-      if (kind == null || !open.stream().allMatch(Links::isEnd)) {
-        kind =
-            kinds.keyedBy(
-                isEnd(column) ? "node" : String.join("_", Names.subject(column.field())),
-                "id",
-                "named in " + level.name + ", and listed in no file",
-                Keys.counts(column));
-      }
-      kind.fill("id", column);
+      Kind kind =
+          kinds.keyedBy(
+              isEnd(column) ? "node" : String.join("_", Names.subject(column.field())),
+              "id",
+              "named in " + level.name + ", and listed in no file",
+              Keys.counts(column));
+
       level.references.add(
           new Reference(List.of(column), kind, List.of("id"), "", Keys.counts(column), true));
     }

@@ -6,6 +6,7 @@ import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.plan.Expression;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -59,8 +60,6 @@ final class Pipelines {
         }
       }
     }
-    sources.forEach(
-        source -> source.top().references.forEach(reference -> kinds.add(reference.target())));
   }
 
   void add(String name, Source source) {
@@ -127,8 +126,7 @@ final class Pipelines {
                 + (level.edgeColumns.isEmpty()
                     ? ""
                     : "; its properties differ between the occurrences of one vertex"),
-            !level.edgeColumns.isEmpty(),
-            false);
+            !level.edgeColumns.isEmpty());
       }
       level.references.forEach(
           reference ->
@@ -139,7 +137,6 @@ final class Pipelines {
                   referred(reference),
                   List.of(),
                   reference.evidence(),
-                  false,
                   false));
     } else {
       edge(level, owner, depth);
@@ -173,13 +170,9 @@ final class Pipelines {
           target,
           level.edgeColumns,
           evidence,
-          level.rows() > 0,
-          false);
+          level.rows() > 0);
     } else if (references.size() == 2) {
-      boolean creates =
-          references.stream().anyMatch(Reference::creates)
-              && references.stream()
-                  .allMatch(reference -> reference.key().equals(reference.target().identity));
+
       connect(
           depth,
           referred(references.get(0)),
@@ -187,8 +180,7 @@ final class Pipelines {
           referred(references.get(1)),
           level.edgeColumns,
           evidence,
-          true,
-          creates);
+          true);
     }
   }
 
@@ -200,6 +192,9 @@ final class Pipelines {
                     column.path().isEmpty()
                         ? level.way.anyKey()
                         : !column.path().equals(List.of(column.field())))
+            // One that hides the field it comes from is computed after the others that read that
+            // field.
+            .sorted(Comparator.comparing(column -> column.path().indexOf(column.field()) == 0))
             .toList();
     if (!computed.isEmpty()) {
       yaml.line(
@@ -320,8 +315,7 @@ final class Pipelines {
       End target,
       List<Column> properties,
       String evidence,
-      boolean counted,
-      boolean creates) {
+      boolean counted) {
     Edge edge =
         edges.computeIfAbsent(
             new Ends(source.kind(), relation, target.kind()),
@@ -335,9 +329,7 @@ final class Pipelines {
     put(step, "from", source);
     step.put("relation", Value.of(relation));
     put(step, "to", target);
-    if (creates) {
-      step.put("if_missing", Value.of("create"));
-    }
+
     yaml.line(depth, "- connect: " + Yaml.flow(step.build()));
   }
 

@@ -6,7 +6,7 @@ import java.util.List;
  * Columns that hold a key of a vertex type.
  *
  * @param key the target's properties that the columns match, in their order
- * @param creates whether nothing else makes the target's vertices
+ * @param implied whether no source lists the target's vertices
  */
 record Reference(
     List<Column> columns,
@@ -14,4 +14,4 @@ record Reference(
     List<String> key,
     String relation,
     String evidence,
-    boolean creates) {}
+    boolean implied) {}

@@ -4,9 +4,7 @@ import dev.graphloom.internal.plan.Expression;
 import dev.graphloom.internal.plan.ValueType;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -22,7 +20,7 @@ final class References {
   private static final Pattern WORDS = Pattern.compile("[\\p{L}\\p{M}\\d &'+./#_-]{1,50}");
 
   private final List<Target> targets = new ArrayList<>();
-  private final Map<String, Kind> vocabularies = new HashMap<>();
+
   private final Kinds kinds;
 
   References(List<Source> sources, Kinds kinds) {
@@ -147,10 +145,7 @@ final class References {
   private void makeThings(Level level, Column column, Column items, @Nullable String separator) {
     Level values = below(level, column, items, separator);
     values.evidence = "the items of `" + column.field() + "` recur across records";
-    values.kind =
-        vocabularies.computeIfAbsent(
-            Names.type(listName(column)),
-            name -> kinds.keyedBy(name, "name", values.evidence, Keys.counts(items)));
+    values.kind = kinds.keyedBy(listName(column), "name", values.evidence, Keys.counts(items));
     values.properties.put("name", items);
     level.columns.remove(column);
     level.edgeColumns.remove(column);

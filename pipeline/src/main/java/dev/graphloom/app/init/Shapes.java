@@ -51,7 +51,13 @@ record Shapes(boolean untyped) {
               .map(object -> object instanceof Struct struct ? struct.get(name) : Value.NULL)
               .toList();
       if (path.size() + level.ancestors().count() > DEEPEST || !areObjects(cells)) {
-        addColumn(level, path, cells, taken);
+        addColumn(
+            level,
+            path,
+            cells,
+            taken,
+            isContent(path)
+                && objects.stream().allMatch(object -> object.equals(withoutObjects(object))));
       } else if (cells.stream().anyMatch(Value.Items.class::isInstance)) {
         level.children.add(nested(level, path, cells, true));
       } else {
@@ -66,7 +72,7 @@ record Shapes(boolean untyped) {
       if (holdsOnlyObjects(cells)) {
         level.children.add(byKey(level, path.get(path.size() - 1), path, cells));
       } else {
-        addColumn(level, path, cells, taken);
+        addColumn(level, path, cells, taken, false);
       }
       return;
     }
@@ -79,7 +85,13 @@ record Shapes(boolean untyped) {
     }
   }
 
-  private void addColumn(Level level, List<String> path, List<Value> cells, Set<String> taken) {
+  /**
+   * Adds the column at a path.
+   *
+   * @param mayHide whether it may take the name of the object that holds it
+   */
+  private void addColumn(
+      Level level, List<String> path, List<Value> cells, Set<String> taken, boolean mayHide) {
     String first = path.get(0);
     boolean usable =
         path.size() == 1
@@ -98,7 +110,7 @@ record Shapes(boolean untyped) {
             .replaceAll("[^\\p{L}\\d]+", "_")
             .replaceAll("^_|_$", "");
     String field =
-        usable
+        usable || mayHide
             ? first
             : Names.unique(
                 joined.isEmpty() || Expression.RESERVED.contains(joined)
@@ -106,6 +118,14 @@ record Shapes(boolean untyped) {
                     : joined,
                 taken);
     level.columns.add(new Column(path, field, cells, untyped));
+  }
+
+  /** Whether the path leads to an XML element's own text, or into MongoDB's wrapper of a value. */
+  private static boolean isContent(List<String> path) {
+    return path.size() == 2
+        && path.get(0).matches("[A-Za-z_]\\w*")
+        && !Expression.RESERVED.contains(path.get(0))
+        && path.get(1).matches("_text|\\$(oid|date)");
   }
 
   private Level nested(Level parent, List<String> path, List<Value> cells, boolean several) {

@@ -195,6 +195,17 @@ class InitFilesTest {
   }
 
   @Test
+  void anElementsTextKeepsItsNameBesideItsAttributes() throws IOException {
+    Drafted shop =
+        draft(
+            "shop.xml",
+            """
+   <shop><cup id="1"><price unit="EUR">2.5</price></cup><cup id="2"><price unit="NOK">30</price></cup></shop>""");
+
+    assertThat(shop.properties("Cup")).contains("{'id':1,'price_unit':'EUR','price':2.5}");
+  }
+
+  @Test
   void namesFromTheDataStayText() throws IOException {
     Drafted odd =
         draft(

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A file, or one entry of a zip, on any of Beam's file systems.
  *
- * @param name relative to the data folder
+ * @param name relative to the data folder, unless the manifest gives an absolute path
  * @param location absolute
  */
 record DataFile(String name, String location, @Nullable Member member) implements Serializable {

@@ -177,7 +177,9 @@ record FileFinder(String dataFolder, Connector.FileSet connector, String resourc
     requireSome(folder, matches, present, sought);
     return matches.stream()
         .map(name -> resolve(folder, name))
-        .map(location -> new DataFile(relative(location), location, null))
+        .map(
+            location ->
+                new DataFile(isWrittenAbsolute() ? location : relative(location), location, null))
         .toList();
   }
 
@@ -232,6 +234,12 @@ record FileFinder(String dataFolder, Connector.FileSet connector, String resourc
     return isRemote(folder)
         ? folder.replaceFirst("/?$", "/") + name
         : Path.of(folder).resolve(name).normalize().toString();
+  }
+
+  private boolean isWrittenAbsolute() {
+    return connector.folder().startsWith("/")
+        || (!connector.paths().isEmpty()
+            && connector.paths().stream().allMatch(path -> path.startsWith("/")));
   }
 
   private String relative(String location) {
