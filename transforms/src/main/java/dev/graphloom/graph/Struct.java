@@ -136,7 +136,10 @@ public final class Struct implements Value {
   public int hashCode() {
     int hash = 0;
     for (int i = 0; i < names.length; i++) {
-      hash += names[i].hashCode() ^ (values[i].isNull() ? 0 : values[i].hashCode());
+      // Mixed, or composite keys of small numbers would crowd into a few buckets.
+      int field =
+          (names[i].hashCode() ^ (values[i].isNull() ? 0 : values[i].hashCode())) * 0x9e3779b9;
+      hash += field ^ (field >>> 15);
     }
     return hash;
   }

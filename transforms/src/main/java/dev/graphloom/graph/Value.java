@@ -17,6 +17,7 @@ import java.time.format.DateTimeFormatter;
 import java.time.temporal.Temporal;
 import java.util.Base64;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A field of a record, or a property of a vertex or edge.
@@ -117,6 +118,16 @@ public sealed interface Value extends Serializable
   /** A 64-bit integer. */
   record Int(long value) implements Value {
     @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Int that && value == that.value;
+    }
+
+    @Override
+    public int hashCode() {
+      return Long.hashCode(value);
+    }
+
+    @Override
     public String asText() {
       return Long.toString(value);
     }
@@ -148,6 +159,17 @@ public sealed interface Value extends Serializable
 
   /** Text. */
   record Text(String value) implements Value {
+    // Written out, because the generated ones are slow until the JIT compiler has caught up.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Text that && value.equals(that.value);
+    }
+
+    @Override
+    public int hashCode() {
+      return value.hashCode();
+    }
+
     @Override
     public String asText() {
       return value;

@@ -39,11 +39,30 @@ public final class Directory {
   /** The first offer of each type and key, which is all that an explanation needs. */
   private final List<Offer> examples = new ArrayList<>(2);
 
+  /** Nearly all questions of a group are alike. */
+  private @Nullable Asked last;
+
+  private record Asked(MadeEdge.Wanted key, boolean searchStore, Answer answer) {}
+
   private record Exact(int type, int key, List<Value> values) {
     static Exact of(MadeEdge.Wanted wanted) {
       Value[] values = new Value[wanted.values().size()];
       Arrays.setAll(values, i -> Values.canonical(wanted.values().value(i)));
       return new Exact(wanted.type().index(), wanted.key(), Arrays.asList(values));
+    }
+
+    // Written out, because the generated ones are slow until the JIT compiler has caught up.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Exact that
+          && type == that.type
+          && key == that.key
+          && values.equals(that.values);
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * (31 * type + key) + values.hashCode();
     }
   }
 
@@ -88,10 +107,21 @@ public final class Directory {
 
   /** From now on the key finds this vertex, though it still counts as a miss. */
   void addCreated(MadeEdge.Wanted key) {
+    last = null;
     created.put(Exact.of(key), new Identity(key.type().name(), key.values()));
   }
 
   Answer find(MadeEdge.Wanted key, boolean searchStore) {
+    if (last == null
+        || last.searchStore() != searchStore
+        || !sameKey(last.key(), key)
+        || !last.key().values().equals(key.values())) {
+      last = new Asked(key, searchStore, search(key, searchStore));
+    }
+    return last.answer();
+  }
+
+  private Answer search(MadeEdge.Wanted key, boolean searchStore) {
     Exact exact = Exact.of(key);
     Matches matches = (searchStore ? anywhere : loaded).get(exact);
     if (matches != null) {

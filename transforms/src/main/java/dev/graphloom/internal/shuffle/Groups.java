@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
@@ -45,7 +44,7 @@ public final class Groups {
       long bytes = 0;
       for (byte[] block : blocks) {
         if (bytes + (long) SLICE_BYTES * held.size() > budget) {
-          Collections.sort(held);
+          SliceSort.sort(held);
           spilled.add(new SpilledRun(held));
           held.clear();
           bytes = 0;
@@ -53,7 +52,7 @@ public final class Groups {
         Slice.forEach(block, held::add);
         bytes += block.length;
       }
-      Collections.sort(held);
+      SliceSort.sort(held);
       new Groups(spilled.isEmpty() ? held.iterator() : new Merged(held, spilled)).run(fold);
     } finally {
       for (SpilledRun run : spilled) {

@@ -4,7 +4,6 @@ import dev.graphloom.internal.codec.ByteSink;
 import dev.graphloom.internal.codec.ByteSource;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
@@ -41,7 +40,7 @@ public final class Slice implements Comparable<Slice> {
   public static List<Slice> sorted(Iterable<byte[]> blocks) {
     List<Slice> entries = new ArrayList<>();
     blocks.forEach(block -> forEach(block, entries::add));
-    Collections.sort(entries);
+    SliceSort.sort(entries);
     return entries;
   }
 
@@ -90,6 +89,19 @@ public final class Slice implements Comparable<Slice> {
     out.writeCount(keyEnd - start);
     out.writeCount(end - start);
     out.writeRaw(block, start, end - start);
+  }
+
+  int keyLength() {
+    return keyEnd - start;
+  }
+
+  /** Some bytes of the key as a number, with zeros past its end. */
+  long keyBytes(int offset, int count) {
+    long bytes = 0;
+    for (int at = start + offset; at < start + offset + count; at++) {
+      bytes = (bytes << Byte.SIZE) | (at < keyEnd ? block[at] & 0xff : 0);
+    }
+    return bytes;
   }
 
   boolean sameGroup(Slice other) {

@@ -5,6 +5,7 @@ import dev.graphloom.graph.Element;
 import dev.graphloom.graph.Vertex;
 import java.io.Serializable;
 import java.util.Comparator;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What a count is about: a resource, a vertex type or an edge type. */
@@ -43,6 +44,21 @@ public record Subject(Kind kind, String name, @Nullable String relation, String 
     return element instanceof Edge edge
         ? edge(edge.source().type(), edge.relation(), edge.target().type())
         : vertex(((Vertex) element).type());
+  }
+
+  // Written out, because the generated ones are slow until the JIT compiler has caught up.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Subject that
+        && kind == that.kind
+        && name.equals(that.name)
+        && Objects.equals(relation, that.relation)
+        && target.equals(that.target);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * (31 * name.hashCode() + Objects.hashCode(relation)) + target.hashCode();
   }
 
   @Override

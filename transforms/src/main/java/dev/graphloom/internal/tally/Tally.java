@@ -26,6 +26,20 @@ public final class Tally {
   public record Key(Metric metric, Subject subject, String detail) {
     static final Comparator<Key> ORDER =
         Comparator.comparing(Key::subject).thenComparing(Key::metric).thenComparing(Key::detail);
+
+    // Written out, because the generated ones are slow until the JIT compiler has caught up.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Key that
+          && metric == that.metric
+          && subject.equals(that.subject)
+          && detail.equals(that.detail);
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * (31 * metric.hashCode() + subject.hashCode()) + detail.hashCode();
+    }
   }
 
   public Counter counter(Metric metric, Subject subject) {
