@@ -36,7 +36,12 @@ public final class FieldCensus {
   private record Names(Set<String> wanted, Set<String> seen) {
     /** A field that the manifest uses under its own name is seldom what another was meant to be. */
     boolean mayBeMeant(String name, String other) {
-      return !wanted.contains(other) || (name.length() > 2 && Nearest.isTypo(name, other));
+      if (wanted.contains(other)) {
+        return name.length() > 2 && Nearest.isTypo(name, other);
+      }
+      int longer = Math.max(name.length(), other.length());
+      int shorter = Math.min(name.length(), other.length());
+      return longer - Nearest.distance(name, other) > shorter / 2;
     }
   }
 

@@ -36,13 +36,22 @@ public final class LooseKeys {
       }
       if (!Values.comparable(a, b)) {
         ways.add("type (" + Values.kind(a) + " against " + Values.kind(b) + ")");
-      } else if (first.strip().equals(second.strip())) {
-        ways.add("surrounding spaces");
-      } else {
+        continue;
+      }
+      if (!first.strip().equals(second.strip())) {
         ways.add(isNumber(first.strip()) ? "how the number is written" : "letter case");
+      }
+      if (!padding(first).equals(padding(second))) {
+        ways.add("surrounding spaces");
       }
     }
     return String.join(" and ", ways);
+  }
+
+  private static String padding(String text) {
+    return text.substring(0, text.length() - text.stripLeading().length())
+        + "|"
+        + text.substring(text.stripTrailing().length());
   }
 
   public static String loose(Value value) {

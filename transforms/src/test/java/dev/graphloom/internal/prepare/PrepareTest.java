@@ -99,6 +99,7 @@ class PrepareTest {
             "to_key: to",
             "{'id':'ab','to':'AB'}",
             "{'id':7,'to':'7'}",
+            "{'id':'gh','to':' GH'}",
             "{'id':'c','to':'c '}",
             "{'id':'d','firm':'f','to':'f'}",
             "{'id':'e','to':'z'}");
@@ -106,6 +107,7 @@ class PrepareTest {
     assertThat(prepared.details(Metric.UNMATCHED))
         .containsExactlyInAnyOrder(
             "the key differs only in letter case",
+            "the key differs only in letter case and surrounding spaces",
             "the key differs only in type (text against a number)",
             "the key differs only in surrounding spaces",
             "the key exists under another type, Firm",
