@@ -101,7 +101,8 @@ final class History {
 
   /** Every property that it has or was offered. */
   Set<String> names() {
-    Set<String> names = new LinkedHashSet<>(merged().names());
+    Set<String> names = new LinkedHashSet<>(key.names());
+    names.addAll(merged().names());
     names.addAll(given.keySet());
     return names;
   }

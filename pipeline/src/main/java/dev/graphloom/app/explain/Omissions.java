@@ -8,6 +8,7 @@ import dev.graphloom.internal.expand.Expansion;
 import dev.graphloom.internal.expand.MadeEdge;
 import dev.graphloom.internal.expand.Trace;
 import dev.graphloom.internal.plan.EdgeType;
+import dev.graphloom.internal.plan.Plan;
 import dev.graphloom.internal.plan.Resource;
 import dev.graphloom.internal.plan.Schema;
 import dev.graphloom.internal.plan.Step;
@@ -24,6 +25,7 @@ import java.util.stream.Stream;
 final class Omissions {
   private static final int PLACES = 3;
 
+  private final Plan plan;
   private final Schema schema;
   private final Resource resource;
   private final Trace trace;
@@ -32,8 +34,9 @@ final class Omissions {
   private final Set<Span> active = new HashSet<>();
   private final List<Item> items = new ArrayList<>();
 
-  private Omissions(Schema schema, Resource resource, Trace trace, Expansion expansion) {
-    this.schema = schema;
+  private Omissions(Plan plan, Resource resource, Trace trace, Expansion expansion) {
+    this.plan = plan;
+    this.schema = plan.schema();
     this.resource = resource;
     this.trace = trace;
     this.expansion = expansion;
@@ -44,10 +47,10 @@ final class Omissions {
         .forEach(remark -> active.add(remark.span()));
   }
 
-  static List<Item> of(Schema schema, Resource resource, Trace trace, Expansion expansion) {
-    Omissions omissions = new Omissions(schema, resource, trace, expansion);
+  static List<Item> of(Plan plan, Resource resource, Trace trace, Expansion expansion) {
+    Omissions omissions = new Omissions(plan, resource, trace, expansion);
     omissions.steps(resource.pipeline(), List.of());
-    schema.edges().forEach(omissions::declared);
+    plan.schema().edges().forEach(omissions::declared);
     omissions.unconnected();
     omissions.items.sort(Comparator.comparingInt(item -> item.span().line()));
     return omissions.items;
@@ -124,7 +127,15 @@ final class Omissions {
             .filter(type -> !types.contains(type))
             .toList();
     String what = "edge " + Phrases.edge(edge);
-    if (edge.chain() != null || active.contains(edge.span()) || isMade(edge) || hasStep(edge)) {
+    if (edge.chain() != null
+        || active.contains(edge.span())
+        || isMade(edge)
+        || hasStep(resource, edge)) {
+      return;
+    }
+    // Nobody expects of a lone vertex the edges between its kind that another resource makes.
+    if (edge.source().equals(edge.target())
+        && plan.resources().stream().anyMatch(other -> hasStep(other, edge))) {
       return;
     }
     if (!absent.isEmpty()) {
@@ -172,17 +183,17 @@ final class Omissions {
             type -> type.source().equals(edge.source()) && type.target().equals(edge.target()));
   }
 
-  private boolean hasStep(EdgeType edge) {
+  private boolean hasStep(Resource owner, EdgeType edge) {
     int source = schema.vertex(edge.source()).index();
     int target = schema.vertex(edge.target()).index();
-    return resource
+    return owner
             .steps(Step.Pair.class)
             .anyMatch(
                 step ->
                     admits(step.source(), source)
                         && admits(step.target(), target)
                         && admits(step.relation(), edge))
-        || resource
+        || owner
             .steps(Step.Connect.class)
             .anyMatch(
                 step ->

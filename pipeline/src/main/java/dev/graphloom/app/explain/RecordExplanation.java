@@ -17,6 +17,7 @@ import dev.graphloom.internal.expand.Trace;
 import dev.graphloom.internal.plan.EdgeType;
 import dev.graphloom.internal.plan.Resource;
 import dev.graphloom.internal.plan.Schema;
+import dev.graphloom.internal.plan.Step;
 import dev.graphloom.internal.plan.VertexType;
 import dev.graphloom.internal.tally.Metric;
 import dev.graphloom.internal.tally.Subject;
@@ -67,8 +68,8 @@ public final class RecordExplanation implements Explanation {
                     : item);
       }
     }
-    expansion.remarks().forEach(remark -> remark(remark, schema));
-    notMade.addAll(Omissions.of(schema, resource, trace, expansion));
+    expansion.remarks().forEach(remark -> remark(remark, schema, resource));
+    notMade.addAll(Omissions.of(input.plan(), resource, trace, expansion));
     for (EdgeType edge : schema.edges()) {
       if (!edge.identities().isEmpty() && isRepeated(edge, expansion)) {
         notes.add(
@@ -114,7 +115,7 @@ public final class RecordExplanation implements Explanation {
             () -> vertices.add(new Item(what, element, vertex.span(), List.of())));
   }
 
-  private void remark(Remark remark, Schema schema) {
+  private void remark(Remark remark, Schema schema, Resource resource) {
     String sample = remark.sample().get();
     if (remark.metric() != Metric.SKIPPED) {
       String what =
@@ -135,8 +136,25 @@ public final class RecordExplanation implements Explanation {
               remark.span(),
               remark.detail() + ": " + rule));
     } else {
-      notMade.add(Item.of("edge " + sample, remark.span(), remark.detail()));
+      notMade.add(
+          Item.of("edge " + sample, remark.span(), remark.detail() + keyFields(remark, resource)));
     }
+  }
+
+  /** Where the step of a reference without a key looks for one. */
+  private static String keyFields(Remark remark, Resource resource) {
+    List<String> fields =
+        resource
+            .steps(Step.Connect.class)
+            .filter(
+                step ->
+                    step.span().equals(remark.span())
+                        && remark.detail().equals(Skip.END_WITHOUT_KEY.cause()))
+            .flatMap(Step.Connect::lookedUp)
+            .flatMap(candidate -> candidate.fields().stream())
+            .distinct()
+            .toList();
+    return fields.isEmpty() ? "" : "; the step looks in `" + String.join("`, `", fields) + "`";
   }
 
   @Override

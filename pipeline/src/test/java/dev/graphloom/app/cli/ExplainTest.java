@@ -7,6 +7,7 @@ import dev.graphloom.internal.codec.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -106,7 +107,7 @@ class ExplainTest {
     assertThat(explain("--record", "orders:1"))
         .contains("`total > 15` at line ", "does not hold for {total: 10}");
     assertThat(explain("--record", "orders:4"))
-        .containsSubsequence("Not made", "an end has no key");
+        .containsSubsequence("Not made", "an end has no key; the step looks in `buyer`");
     assertThat(explain("--record", "orders:5"))
         .contains("The record makes nothing.", "no identity: its key number");
   }
@@ -201,6 +202,23 @@ class ExplainTest {
         .contains(
             "no record makes order {number: \"A\"}",
             "nearly: order {number: \"a\"}, from orders.jsonl:1");
+  }
+
+  @Test
+  void printsWhatTheManualShows() throws IOException {
+    String[] blocks =
+        Files.readString(Path.of("../docs/explain.md")).split("```console\\n\\$ graphloom ", -1);
+
+    assertThat(blocks).hasSizeGreaterThan(3);
+    for (String block : List.of(blocks).subList(1, blocks.length)) {
+      List<String> lines = block.substring(0, block.indexOf("```")).lines().toList();
+      String out =
+          Shop.run(lines.get(0).replace("manifests/", "../manifests/").split(" ", -1))
+              .exits(0)
+              .out();
+      assertThat(out.lines())
+          .containsSubsequence(lines.stream().skip(1).filter(line -> !line.equals("...")).toList());
+    }
   }
 
   @Test
