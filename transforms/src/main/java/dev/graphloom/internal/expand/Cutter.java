@@ -1,23 +1,31 @@
 package dev.graphloom.internal.expand;
 
-import java.util.function.Consumer;
-import java.util.HashMap;
-import dev.graphloom.internal.codec.Json;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import java.util.List;
-import java.util.Map;
-import dev.graphloom.internal.diagnostic.Printable;
-import dev.graphloom.internal.convert.Rejection;
-import dev.graphloom.internal.plan.Step;
-import dev.graphloom.graph.Struct;
-import dev.graphloom.graph.Value;
-import dev.graphloom.internal.codec.Values;
-
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.codec.Json;
+import dev.graphloom.internal.codec.Values;
+import dev.graphloom.internal.convert.Rejection;
+import dev.graphloom.internal.diagnostic.Printable;
+import dev.graphloom.internal.plan.Step;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 
 /** Takes a value apart into the elements on which a descend runs its pipeline. */
 final class Cutter {
+  private static final int LONGEST_REMEMBERED = 100;
+  private static final int MOST_REMEMBERED = 20_000;
+
+  /** Short texts repeat a lot, and matching in linear time is slow for each. */
+  private final IdentityHashMap<Step.Cut.Matches, Map<String, List<Piece>>> remembered =
+      new IdentityHashMap<>();
+
   private final Map<String, Pattern> patterns = new HashMap<>();
   private final int depthLimit;
 
@@ -52,7 +60,11 @@ final class Cutter {
     if (value instanceof Struct || value instanceof Value.Items) {
       throw Rejection.of(
           "conversion",
-          "`" + step.pipeline().path() + "` is " + Values.kind(value) + ", and only text can be split");
+          "`"
+              + step.pipeline().path()
+              + "` is "
+              + Values.kind(value)
+              + ", and only text can be split");
     }
     String text = value.asText();
     if (text.isBlank()) {
@@ -60,7 +72,9 @@ final class Cutter {
     }
     if (cut instanceof Step.Cut.At at) {
       int start = 0;
-      for (int end = text.indexOf(at.separator()); end >= 0; end = text.indexOf(at.separator(), start)) {
+      for (int end = text.indexOf(at.separator());
+          end >= 0;
+          end = text.indexOf(at.separator(), start)) {
         offer(text.substring(start, end), at.keepSpaces(), pieces);
         start = end + at.separator().length();
       }
@@ -88,6 +102,24 @@ final class Cutter {
   }
 
   private boolean extract(String text, Step.Cut.Matches matches, Consumer<Piece> pieces) {
+    if (text.length() > LONGEST_REMEMBERED) {
+      return match(text, matches, pieces);
+    }
+    Map<String, List<Piece>> known = remembered.computeIfAbsent(matches, key -> new HashMap<>());
+    List<Piece> found = known.get(text);
+    if (found == null) {
+      found = new ArrayList<>(1);
+      match(text, matches, found::add);
+      if (known.size() >= MOST_REMEMBERED) {
+        known.clear();
+      }
+      known.put(text, found);
+    }
+    found.forEach(pieces);
+    return !found.isEmpty();
+  }
+
+  private boolean match(String text, Step.Cut.Matches matches, Consumer<Piece> pieces) {
     Matcher matcher = pattern(matches.regex()).matcher(text);
     boolean found = false;
     while (matcher.find()) {
@@ -112,7 +144,9 @@ final class Cutter {
     } catch (JsonProcessingException e) {
       throw Rejection.of(
           "malformed",
-          "`" + step.pipeline().path() + "` does not hold JSON: "
+          "`"
+              + step.pipeline().path()
+              + "` does not hold JSON: "
               + Printable.shorten(e.getOriginalMessage(), 200));
     }
   }
