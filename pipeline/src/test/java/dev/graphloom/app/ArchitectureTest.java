@@ -1,0 +1,76 @@
+package dev.graphloom.app;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+
+/** Holds the packages to the order that ARCHITECTURE.md gives. */
+class ArchitectureTest {
+  private static final String ROOT = "dev.graphloom";
+
+  private static final List<String> ORDER =
+      Stream.of(
+              """
+              .graph .ledger .spi
+              .internal.diagnostic .internal.manifest .internal.plan
+              .internal.codec .internal.tally .internal.convert .internal.expression .internal.function
+              .internal.compile .internal.expand
+              .internal.shuffle .internal.run
+              .internal.read .internal.merge .internal.prepare
+              .internal.store .internal.store.files .internal.store.neo4j .internal.store.csv
+              .internal.load .internal.library .internal.cases
+              . .builder .testing
+              .app.runner .app.embedded .app.report .app.describe .app.explain .app.init .app.cli"""
+                  .split("\\s+"))
+          .map(name -> name.equals(".") ? ROOT : ROOT + name)
+          .toList();
+
+  private static final JavaClasses SOURCE =
+      new ClassFileImporter()
+          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .importPackages(ROOT);
+
+  @Test
+  void everyPackageHasAPlaceAndImportsOnlyThoseBeforeIt() {
+    assertThat(SOURCE.stream().map(JavaClass::getPackageName).distinct())
+        .containsExactlyInAnyOrderElementsOf(ORDER);
+    for (int i = 0; i < ORDER.size() - 1; i++) {
+      forbid(ORDER.subList(i, i + 1), ORDER.subList(i + 1, ORDER.size()));
+    }
+  }
+
+  @Test
+  void aRecordIsExpandedWithoutBeam() {
+    forbid(before(".internal.shuffle"), List.of("org.apache.beam.."));
+  }
+
+  @Test
+  void theLibraryNeedsNoRunner() {
+    forbid(before(".app.runner"), List.of("org.apache.flink..", "org.apache.beam.runners.."));
+  }
+
+  @Test
+  void onlyTheNeo4jSinkUsesTheDriver() {
+    forbid(
+        before(".app.runner").stream().filter(name -> !name.endsWith(".neo4j")).toList(),
+        List.of("org.neo4j.."));
+  }
+
+  private static List<String> before(String name) {
+    return ORDER.subList(0, ORDER.indexOf(ROOT + name));
+  }
+
+  private static void forbid(List<String> from, List<String> to) {
+    noClasses()
+        .that()
+        .resideInAnyPackage(from.toArray(String[]::new))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(to.toArray(String[]::new))
+        .check(SOURCE);
+  }
+}
