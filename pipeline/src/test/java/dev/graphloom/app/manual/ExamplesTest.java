@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -38,6 +39,11 @@ class ExamplesTest {
     assertThat(commands)
         .anyMatch(command -> command.arguments().contains("query") && !command.shown().isEmpty());
     commands.forEach(command -> command.check(ROOT, store, run));
+  }
+
+  @Test
+  void theProjectsReadmeShowsWhatTheBooksExampleGives(@TempDir Path run) throws IOException {
+    answersTheQueryOfItsReadme(".", run);
   }
 
   @ParameterizedTest
