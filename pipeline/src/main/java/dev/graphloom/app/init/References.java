@@ -55,9 +55,7 @@ final class References {
       ValueType type = column.typing().type();
       if (column.typing().list()) {
         findInList(level, column);
-      } else if (type == ValueType.INT
-          || type == ValueType.STRING
-          || (type == ValueType.FLOAT && Names.isIdLike(column.field()))) {
+      } else if (type == ValueType.INT || type == ValueType.STRING) {
         findInColumn(level, column);
       }
     }

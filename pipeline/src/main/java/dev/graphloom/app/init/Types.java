@@ -38,13 +38,13 @@ final class Types {
           "version");
   private static final List<String> DATE_PATTERNS =
       List.of("d/M/yyyy", "M/d/yyyy", "d-M-yyyy", "M-d-yyyy");
-  private static final Pattern INTEGER = Pattern.compile("-?\\d+");
-  private static final Pattern LEADING_ZERO = Pattern.compile("-?0\\d+([.,]\\d+)?");
+  private static final Pattern INTEGER = Pattern.compile("[-−]?\\d+");
+  private static final Pattern LEADING_ZERO = Pattern.compile("[-−]?0\\d+([.,]\\d+)?");
   private static final Pattern WITH_POINT =
       Pattern.compile(
-          "-?((\\d+|\\d{1,3}(,\\d{3})+)(\\.\\d+)?|\\.\\d+|\\d(\\.\\d+)?[eE][-+]\\d{1,2})");
+          "[-−]?((\\d+|\\d{1,3}([,\\u00a0\\u202f]\\d{3})+)(\\.\\d+)?|\\.\\d+|\\d(\\.\\d+)?[eE][-+]\\d{1,2})");
   private static final Pattern WITH_COMMA =
-      Pattern.compile("-?(\\d+|\\d{1,3}(\\.\\d{3})+)(,\\d+)?");
+      Pattern.compile("[-−]?(\\d+|\\d{1,3}([.\\u00a0\\u202f]\\d{3})+)(,\\d+)?");
   static final int EXACT_DIGITS = 17;
 
   private Types() {}
@@ -112,6 +112,12 @@ final class Types {
             : rest.stream().allMatch(Value.Text.class::isInstance)
                 ? text(name, rest, untyped)
                 : typed(rest);
+    // Spreadsheets and data frames write 7.0 for 7 in a column with gaps.
+    if (found.type() == ValueType.FLOAT
+        && Names.isIdLike(name)
+        && converts(ValueType.INT, rest, found.spelling())) {
+      found = Typing.of(ValueType.INT, "whole numbers").spelled(found.spelling());
+    }
     Spelling spelling =
         new Spelling(
             found.spelling().datePattern(),
@@ -175,8 +181,23 @@ final class Types {
         : Typing.of(
             ValueType.STRING,
             patterned.isEmpty()
-                ? "text"
+                ? whyText(values)
                 : "dates whose day or month may come first; set a `type` and `date_pattern`");
+  }
+
+  /**
+   * Names the value that keeps a field of numbers from being one, such as the word in a row of
+   * totals.
+   */
+  private static String whyText(List<Value> values) {
+    List<Value> strays =
+        values.stream()
+            .filter(value -> !all(List.of(value), WITH_POINT))
+            .limit(values.size() / 4 + 1L)
+            .toList();
+    return strays.isEmpty() || strays.size() > values.size() / 4
+        ? "text"
+        : "text, because " + Values.show(strays.get(0)) + " is no number";
   }
 
   private static Typing number(List<Value> values) {

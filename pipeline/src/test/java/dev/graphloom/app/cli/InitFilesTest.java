@@ -100,6 +100,16 @@ class InitFilesTest {
   }
 
   @Test
+  void anIdWrittenWithAPointIsWholeAndAStrayWordIsNamed() throws IOException {
+    Drafted staff =
+        draft("staff.csv", "id,manager_id,pay\n1,,10\n2,1.0,20\n3,1.0,30\n4,2.0,unpaid\n");
+
+    assertThat(staff.census()).containsExactlyInAnyOrder("Staff 4", "Staff-MANAGER->Staff 3");
+    assertThat(staff.manifest())
+        .contains("{name: manager_id, type: INT}", "because \"unpaid\" is no number");
+  }
+
+  @Test
   void anUnusualValuePastTheSampleIsSeen() throws IOException {
     Shop shop =
         new Shop(folder)

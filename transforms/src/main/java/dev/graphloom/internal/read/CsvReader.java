@@ -29,6 +29,7 @@ record CsvReader(FileOrigin origin, String separator, CsvHeader header, RecordSi
       CsvRows rows = new CsvRows(origin, lines, layout.separator());
       CsvRows.Row row = rows.next();
       if (row == null) {
+        sink.note(1, FileOrigin.NO_RECORDS);
         return;
       }
       CsvReader reader =
@@ -37,8 +38,13 @@ record CsvReader(FileOrigin origin, String separator, CsvHeader header, RecordSi
               layout.separator(),
               new CsvHeader(origin, row.line(), names(origin, row)),
               sink);
+      boolean empty = true;
       for (row = options.hasHeader() ? rows.next() : row; row != null; row = rows.next()) {
+        empty = empty && row.cause() == null && row.width() == 0;
         reader.deliver(row);
+      }
+      if (empty) {
+        sink.note(1, FileOrigin.NO_RECORDS);
       }
     }
   }

@@ -23,6 +23,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
+import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
@@ -36,6 +38,8 @@ record FileOrigin(
     List<String> fieldNames,
     Limits limits)
     implements Origin, Serializable {
+  static final String NO_RECORDS = "a file holds no records";
+
   @Override
   public String name() {
     return file.name();
@@ -151,11 +155,26 @@ record FileOrigin(
   }
 
   LoadException wrongEncoding(long line) {
+    if (isPacked()) {
+      return damaged(
+          1,
+          "this is not text but a compressed file or a workbook; end its name with .gz or .zip, or export it as text");
+    }
     return damaged(
         line,
         "the bytes are not "
             + Charset.forName(encoding)
             + " text; set `encoding` on the connector, for example to windows-1252");
+  }
+
+  private boolean isPacked() {
+    try (InputStream content = file.open()) {
+      byte[] start = content.readNBytes(4);
+      return GzipCompressorInputStream.matches(start, start.length)
+          || ZipArchiveInputStream.matches(start, start.length);
+    } catch (IOException e) {
+      return false;
+    }
   }
 
   static String tooLarge(Limits limits) {

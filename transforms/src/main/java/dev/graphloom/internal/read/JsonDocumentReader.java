@@ -71,6 +71,9 @@ final class JsonDocumentReader {
               .formatted(
                   origin.name(), path, Printable.shorten(String.join(", ", otherKeys), 200)));
     }
+    if (ordinal == 0) {
+      sink.note(1, FileOrigin.NO_RECORDS);
+    }
   }
 
   /**
@@ -116,6 +119,9 @@ final class JsonDocumentReader {
     Value record = Json.read(parser, limits.depth());
     if (parser.currentLocation().getByteOffset() - start.getByteOffset() > limits.recordBytes()) {
       throw tooLarge();
+    }
+    if (ordinal == 0 && parser.getParsingContext().inRoot()) {
+      JsonRecords.suggestPath(origin, record, sink);
     }
     JsonRecords.deliver(sink, recordLine, ordinal++, record, limits);
     recordLine = 0;

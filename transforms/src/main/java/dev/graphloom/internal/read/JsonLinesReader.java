@@ -114,19 +114,29 @@ final class JsonLinesReader {
                 origin,
                 split.range().start() == 0 ? origin.utf8(content) : content,
                 split.range().before())) {
+      boolean empty = !split.range().isPart();
       while (lines.advance()) {
+        empty = empty && !lines.isTooLarge() && isBlank(lines);
         if (lines.isTooLarge()) {
           reject(lines, sink, "too-large", FileOrigin.tooLarge(limits), limits);
         } else if (!isBlank(lines)) {
-          readLine(lines, sink, limits);
+          readLine(origin, lines, sink);
         }
+      }
+      if (empty) {
+        sink.note(1, FileOrigin.NO_RECORDS);
       }
     }
   }
 
-  private static void readLine(Lines lines, RecordSink sink, Limits limits) throws IOException {
+  private static void readLine(FileOrigin origin, Lines lines, RecordSink sink) throws IOException {
+    Limits limits = origin.limits();
     try {
-      JsonRecords.deliver(sink, lines.number(), lines.number(), parse(lines, limits), limits);
+      Value record = parse(lines, limits);
+      if (lines.number() == 1) {
+        JsonRecords.suggestPath(origin, record, sink);
+      }
+      JsonRecords.deliver(sink, lines.number(), lines.number(), record, limits);
     } catch (JsonProcessingException e) {
       reject(
           lines,

@@ -7,7 +7,11 @@ import dev.graphloom.graph.Value;
 import dev.graphloom.internal.codec.Json;
 import dev.graphloom.internal.codec.Values;
 import dev.graphloom.internal.diagnostic.Printable;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What the readers share whose rejects are mended as JSON. */
 public final class JsonRecords {
@@ -21,6 +25,42 @@ public final class JsonRecords {
       sink.broken(
           line, ordinal, "malformed", notAnObject(value), Json.toText(value), rereader(limits));
     }
+  }
+
+  /**
+   * Notes where a file's first record has none of the manifest's fields, but a list inside it has.
+   */
+  static void suggestPath(FileOrigin origin, Value first, RecordSink sink) {
+    pathToRecords(first, origin.fieldNames())
+        .filter(keys -> !keys.isEmpty())
+        .ifPresent(
+            keys ->
+                sink.note(
+                    1,
+                    "the manifest's fields are only in a list inside the record; if those are the records, set `record_path: "
+                        + keys
+                        + "`"));
+  }
+
+  private static Optional<List<String>> pathToRecords(Value value, List<String> fields) {
+    Value first =
+        value instanceof Value.Items items && !items.values().isEmpty()
+            ? items.values().get(0)
+            : value;
+    if (!(first instanceof Struct object)) {
+      return Optional.empty();
+    }
+    if (fields.stream().anyMatch(object::has)) {
+      return value instanceof Value.Items ? Optional.of(List.of()) : Optional.empty();
+    }
+    return IntStream.range(0, object.size())
+        .boxed()
+        .flatMap(
+            i ->
+                pathToRecords(object.value(i), fields)
+                    .map(rest -> Stream.concat(Stream.of(object.name(i)), rest.stream()).toList())
+                    .stream())
+        .findFirst();
   }
 
   public static Function<String, Value> rereader(Limits limits) {

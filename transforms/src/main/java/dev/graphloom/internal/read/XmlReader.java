@@ -124,6 +124,8 @@ final class XmlReader {
     }
     if (element != null && ordinal == 0 && !otherElements.isEmpty()) {
       reportAbsent(element);
+    } else if (ordinal == 0) {
+      sink.note(1, FileOrigin.NO_RECORDS);
     }
   }
 

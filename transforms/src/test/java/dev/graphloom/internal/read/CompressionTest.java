@@ -125,4 +125,15 @@ class CompressionTest {
         .isInstanceOf(LoadException.class)
         .hasMessageContaining("a.zip");
   }
+
+  @Test
+  void aCompressedFileUnderAPlainNameIsNotTakenForAnotherEncoding() throws IOException {
+    try (java.io.OutputStream packed =
+        new java.util.zip.GZIPOutputStream(Files.newOutputStream(folder.resolve("a.csv")))) {
+      packed.write("id\n1\n".getBytes(UTF_8));
+    }
+
+    assertThatThrownBy(() -> Reading.of(folder, "path: a.csv"))
+        .hasMessageContaining("a compressed file");
+  }
 }

@@ -140,4 +140,16 @@ class JsonReaderTest {
         .map(Reading.Broken::line)
         .isEqualTo(whole.broken.stream().map(Reading.Broken::line).toList());
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "\n"})
+  void aMissingRecordPathIsSuggested(String layout) throws IOException {
+    String page = "{" + layout + "\"data\": {\"items\": [{\"id\": 1}]}}";
+
+    assertThat(Reading.file(folder, "a.json", page).notes)
+        .singleElement()
+        .asString()
+        .contains("`record_path: [data, items]`");
+    assertThat(Reading.file(folder, "a.json", page, "record_path: [data, items]").notes).isEmpty();
+  }
 }

@@ -102,4 +102,11 @@ class SurveyorTest {
     assertThat(compiled.plan()).isNull();
     assertThat(compiled.render()).contains(message).doesNotContain("=pw");
   }
+
+  @ParameterizedTest
+  @CsvSource({"a.csv,id", "a.json,[]", "a.jsonl,' '", "a.xml,<rows/>"})
+  void aFileWithoutRecordsIsNamed(String name, String content) throws IOException {
+    assertThat(Reading.file(folder, name, content).notes)
+        .containsExactly("a file holds no records");
+  }
 }
