@@ -1,13 +1,14 @@
 package dev.graphloom.app.describe;
 
-import dev.graphloom.internal.compile.Compilation;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.graphloom.graph.Limits;
+import dev.graphloom.internal.compile.Compilation;
 import dev.graphloom.internal.compile.ManifestCompiler;
+import dev.graphloom.internal.plan.Schema;
 import java.util.Map;
 import java.util.Objects;
-import dev.graphloom.internal.plan.Schema;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class DiagramTest {
   private static final String MANIFEST =

@@ -1,23 +1,23 @@
 package dev.graphloom.app.report;
 
-import java.util.ArrayList;
-import java.time.Duration;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.nio.file.Path;
-import java.net.URI;
-import java.io.UncheckedIOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 /** Headless Chromium, driven through the WebDriver protocol. */
 final class Browser implements AutoCloseable {
@@ -38,7 +38,8 @@ final class Browser implements AutoCloseable {
     try {
       driver = new ProcessBuilder("chromedriver", "--port=0").redirectErrorStream(true).start();
     } catch (IOException e) {
-      String reason = "Skipping the browser test of report.html: install chromium and chromium-driver.";
+      String reason =
+          "Skipping the browser test of report.html: install chromium and chromium-driver.";
       System.err.println(reason);
       assumeTrue(System.getenv("CI") != null, reason);
       throw e;
@@ -55,11 +56,21 @@ final class Browser implements AutoCloseable {
 
   private void connect() {
     Matcher started =
-        driver.inputReader(UTF_8).lines().map(STARTED::matcher).filter(Matcher::find).findFirst().orElseThrow();
+        driver
+            .inputReader(UTF_8)
+            .lines()
+            .map(STARTED::matcher)
+            .filter(Matcher::find)
+            .findFirst()
+            .orElseThrow();
     address = "http://127.0.0.1:" + started.group(1) + "/session";
     // Chromium's sandbox cannot start as root or in most containers. No host name resolves.
     List<String> arguments =
-        List.of("--headless", "--no-sandbox", "--disable-dev-shm-usage", "--host-resolver-rules=MAP * ~NOTFOUND");
+        List.of(
+            "--headless",
+            "--no-sandbox",
+            "--disable-dev-shm-usage",
+            "--host-resolver-rules=MAP * ~NOTFOUND");
     Map<String, Object> wanted = Map.of("goog:chromeOptions", Map.of("args", arguments));
     JsonNode session = post("", Map.of("capabilities", Map.of("alwaysMatch", wanted)));
     address += "/" + session.path("sessionId").asText();
@@ -68,7 +79,8 @@ final class Browser implements AutoCloseable {
   void open(Path page, int width) {
     Map<String, Object> screen =
         Map.of("width", width, "height", 900, "deviceScaleFactor", 1, "mobile", false);
-    post("/goog/cdp/execute", Map.of("cmd", "Emulation.setDeviceMetricsOverride", "params", screen));
+    post(
+        "/goog/cdp/execute", Map.of("cmd", "Emulation.setDeviceMetricsOverride", "params", screen));
     post("/url", Map.of("url", page.toUri().toString()));
   }
 
@@ -80,7 +92,9 @@ final class Browser implements AutoCloseable {
   /** The text of every element that a CSS selector finds, with its white space made single. */
   List<String> texts(String selector) {
     List<String> texts = new ArrayList<>();
-    run("return [...document.querySelectorAll('" + selector + "')].map(e => e.innerText ?? e.textContent)")
+    run("return [...document.querySelectorAll('"
+            + selector
+            + "')].map(e => e.innerText ?? e.textContent)")
         .forEach(text -> texts.add(text.asText().replaceAll("\\s+", " ").strip()));
     return texts;
   }

@@ -1,13 +1,12 @@
 package dev.graphloom.app.report;
 
-import java.util.ArrayList;
 import dev.graphloom.ledger.Ledger;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Random;
-
 import dev.graphloom.ledger.Ledger.Counted;
 import dev.graphloom.ledger.Ledger.Elements;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.jspecify.annotations.Nullable;
 
 /** Ledgers of shapes that would be slow or hard to get from a load. */
 final class Ledgers {
@@ -28,8 +27,28 @@ final class Ledgers {
             new Ledger.Notice(Ledger.Severity.ERROR, text, List.of(text)),
             new Ledger.Notice(Ledger.Severity.WARNING, text, List.of(text))),
         List.of(new Ledger.Records(text, 12, 2, counted, counted, counted)),
-        List.of(new Elements(text, null, null, null, 10, 2, 2, 6, counted, counted, counted, hubs, null, changes, 6, counted)),
-        List.of(new Elements(text, text, text, text, 8, 0, 2, 6, counted, counted, counted, List.of(), references, changes, 6, counted)),
+        List.of(
+            new Elements(
+                text, null, null, null, 10, 2, 2, 6, counted, counted, counted, hubs, null, changes,
+                6, counted)),
+        List.of(
+            new Elements(
+                text,
+                text,
+                text,
+                text,
+                8,
+                0,
+                2,
+                6,
+                counted,
+                counted,
+                counted,
+                List.of(),
+                references,
+                changes,
+                6,
+                counted)),
         List.of(new Ledger.Timing(text, 1.5)));
   }
 
@@ -60,8 +79,14 @@ final class Ledgers {
   }
 
   private static Elements clean(
-      String type, @Nullable String source, @Nullable String relation, @Nullable String target, Random random) {
+      String type,
+      @Nullable String source,
+      @Nullable String relation,
+      @Nullable String target,
+      Random random) {
     long count = random.nextInt(10_000_000);
-    return new Elements(type, source, relation, target, count, 0, 0, count, List.of(), List.of(), List.of(), List.of(), null, null, 0, List.of());
+    return new Elements(
+        type, source, relation, target, count, 0, 0, count, List.of(), List.of(), List.of(),
+        List.of(), null, null, 0, List.of());
   }
 }

@@ -1,8 +1,9 @@
 package dev.graphloom.app.report;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.graphloom.ledger.Ledger;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class SummaryTest {
   @Test

@@ -1,11 +1,11 @@
 package dev.graphloom.internal.expand;
 
-import java.util.Arrays;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The outputs of one transform. Vertex steps are numbered from 1 within a level, and each output

@@ -1,13 +1,13 @@
 package dev.graphloom.internal.expand;
 
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.convert.Rejection;
+import dev.graphloom.internal.function.PythonBuiltins;
+import dev.graphloom.internal.plan.Resource;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.graphloom.internal.function.PythonBuiltins;
-import dev.graphloom.internal.convert.Rejection;
-import dev.graphloom.internal.plan.Resource;
-import dev.graphloom.graph.Struct;
-import dev.graphloom.graph.Value;
 
 /** What a resource does to a record before its pipeline sees it. */
 final class Cleaning {
@@ -16,7 +16,8 @@ final class Cleaning {
   static Value apply(Resource resource, Value read) {
     List<String> nullValues = resource.spelling().nullValues();
     Value record = nullValues.isEmpty() ? read : withNulls(read, nullValues);
-    if (!(record instanceof Struct fields) || (!resource.dropTrivialFields() && resource.casts().isEmpty())) {
+    if (!(record instanceof Struct fields)
+        || (!resource.dropTrivialFields() && resource.casts().isEmpty())) {
       return record;
     }
     Struct.Builder cleaned = Struct.builder();
@@ -33,7 +34,8 @@ final class Cleaning {
     try {
       return type == null || value.isNull() ? value : PythonBuiltins.cast(type, value);
     } catch (IllegalArgumentException e) {
-      throw Rejection.of("conversion", "`" + field + "` cannot become " + type + ": " + e.getMessage());
+      throw Rejection.of(
+          "conversion", "`" + field + "` cannot become " + type + ": " + e.getMessage());
     }
   }
 
@@ -46,8 +48,13 @@ final class Cleaning {
     }
     if (value instanceof Value.Items list) {
       return new Value.Items(
-          list.values().stream().map(item -> withNulls(item, nullValues)).filter(item -> !item.isNull()).toList());
+          list.values().stream()
+              .map(item -> withNulls(item, nullValues))
+              .filter(item -> !item.isNull())
+              .toList());
     }
-    return value instanceof Value.Text text && nullValues.contains(text.value()) ? Value.NULL : value;
+    return value instanceof Value.Text text && nullValues.contains(text.value())
+        ? Value.NULL
+        : value;
   }
 }

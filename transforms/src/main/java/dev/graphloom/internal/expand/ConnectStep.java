@@ -1,21 +1,22 @@
 package dev.graphloom.internal.expand;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.convert.Rejection;
 import dev.graphloom.internal.plan.EdgeType;
-import java.util.function.Function;
+import dev.graphloom.internal.plan.Schema;
+import dev.graphloom.internal.plan.Step;
+import dev.graphloom.internal.plan.VertexType;
+import dev.graphloom.internal.tally.Subject;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import dev.graphloom.internal.convert.Rejection;
-import dev.graphloom.internal.plan.Schema;
-import dev.graphloom.internal.plan.Step;
-import dev.graphloom.internal.tally.Subject;
-import dev.graphloom.graph.Value;
-import dev.graphloom.internal.plan.VertexType;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** Runs one {@code connect} step on one level: an edge that names its ends outright. */
 final class ConnectStep {
@@ -32,7 +33,10 @@ final class ConnectStep {
    * @param vertex if it is a vertex of the record
    */
   private record Found(
-      MadeEdge.@Nullable End end, List<VertexType> types, @Nullable Occurrence vertex, Skip otherwise) {
+      MadeEdge.@Nullable End end,
+      List<VertexType> types,
+      @Nullable Occurrence vertex,
+      Skip otherwise) {
     @Override
     public String toString() {
       return String.valueOf(end != null ? end : vertex != null ? vertex : types.get(0).name());
@@ -74,20 +78,28 @@ final class ConnectStep {
   private void link(Found source, Found target) {
     out.admitOne();
     String named = relation(source, target);
-    boolean unnamed = named == null && (step.relation().field() != null || step.relation().fromKey());
+    boolean unnamed =
+        named == null && (step.relation().field() != null || step.relation().fromKey());
     List<MadeEdge.Variant> variants = new ArrayList<>(1);
     Subject subject = null;
     for (VertexType from : source.types()) {
       for (VertexType to : target.types()) {
         List<EdgeType> declared = maker.declared(from, to);
-        String relation = named == null && !unnamed && declared.size() == 1 ? declared.get(0).relation() : named;
+        String relation =
+            named == null && !unnamed && declared.size() == 1 ? declared.get(0).relation() : named;
         EdgeType type = maker.admitting(from, relation, to);
         if (type == null) {
           continue;
         }
         subject = subject == null ? Subject.edge(from.name(), type.relation(), to.name()) : subject;
         if (source.end() != null && target.end() != null) {
-          variants.add(maker.variant(type, relation, step.properties().keySet(), name -> property(name, source, target), out));
+          variants.add(
+              maker.variant(
+                  type,
+                  relation,
+                  step.properties().keySet(),
+                  name -> property(name, source, target),
+                  out));
         }
       }
     }
@@ -97,12 +109,15 @@ final class ConnectStep {
     } else if (variants.isEmpty()) {
       why = unnamed ? Skip.NO_RELATION : Skip.UNDECLARED;
     } else {
-      MadeEdge.Policy policy = new MadeEdge.Policy(step.missing(), step.ambiguity(), step.searchStore());
+      MadeEdge.Policy policy =
+          new MadeEdge.Policy(step.missing(), step.ambiguity(), step.searchStore());
       EdgeMaker.add(new MadeEdge(source.end(), target.end(), variants, policy, step.span()), out);
       return;
     }
     out.skip(
-        subject == null ? maker.subject(source.types().get(0), named, target.types().get(0)) : subject,
+        subject == null
+            ? maker.subject(source.types().get(0), named, target.types().get(0))
+            : subject,
         why,
         step.span(),
         () -> EdgeMaker.describe(source, named, target));
@@ -114,7 +129,8 @@ final class ConnectStep {
     if (relation.field() != null) {
       named = EdgeMaker.relation(relation, field(relation.field(), source, target));
     } else if (relation.fromKey()) {
-      Occurrence below = isBelow(target) ? target.vertex() : isBelow(source) ? source.vertex() : null;
+      Occurrence below =
+          isBelow(target) ? target.vertex() : isBelow(source) ? source.vertex() : null;
       named = EdgeMaker.relation(relation, (below == null ? level : below.level).location);
     }
     return named == null ? relation.name() : named;
@@ -140,7 +156,11 @@ final class ConnectStep {
 
   private static Map<Location, List<Found>> byLocation(List<Found> ends) {
     Map<Location, List<Found>> grouped = new LinkedHashMap<>();
-    ends.forEach(end -> grouped.computeIfAbsent(requireNonNull(end.vertex()).location, key -> new ArrayList<>()).add(end));
+    ends.forEach(
+        end ->
+            grouped
+                .computeIfAbsent(requireNonNull(end.vertex()).location, key -> new ArrayList<>())
+                .add(end));
     return grouped;
   }
 
@@ -156,7 +176,10 @@ final class ConnectStep {
         found.add(
             reference(
                 end,
-                candidate -> end.candidates().size() == 1 ? given : candidate.fields().stream().map(level::get).toList()));
+                candidate ->
+                    end.candidates().size() == 1
+                        ? given
+                        : candidate.fields().stream().map(level::get).toList()));
       }
     } else {
       for (Occurrence vertex : nearest(end, other)) {
@@ -194,7 +217,9 @@ final class ConnectStep {
     if (keys.isEmpty() && failure != null) {
       throw failure;
     }
-    return keys.isEmpty() ? nothing(end) : new Found(new MadeEdge.Reference(keys), types, null, Skip.END_WITHOUT_KEY);
+    return keys.isEmpty()
+        ? nothing(end)
+        : new Found(new MadeEdge.Reference(keys), types, null, Skip.END_WITHOUT_KEY);
   }
 
   /** Those of this level, else of the nearest level above that has any, else all those below. */
@@ -208,16 +233,20 @@ final class ConnectStep {
       }
     }
     if (found.isEmpty() && role == null) {
-      level.children.forEach(child -> child.forEach(below -> collect(below, end, vertex -> true, found)));
+      level.children.forEach(
+          child -> child.forEach(below -> collect(below, end, vertex -> true, found)));
     }
     return found;
   }
 
-  private static void collect(Level at, Step.End end, Predicate<Occurrence> fits, List<Occurrence> found) {
+  private static void collect(
+      Level at, Step.End end, Predicate<Occurrence> fits, List<Occurrence> found) {
     for (Occurrence made : at.made) {
       Occurrence vertex = made.earlier == null ? made : made.earlier;
       for (Step.Candidate candidate : end.candidates()) {
-        if (candidate.type() == vertex.type().index() && fits.test(vertex) && (vertex == made || vertex.level != at)) {
+        if (candidate.type() == vertex.type().index()
+            && fits.test(vertex)
+            && (vertex == made || vertex.level != at)) {
           found.add(vertex);
         }
       }

@@ -1,15 +1,15 @@
 package dev.graphloom.internal.expand;
 
-import java.util.stream.Collectors;
-import dev.graphloom.internal.codec.Digests;
-import java.util.HexFormat;
-import dev.graphloom.internal.plan.IdRule;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.graphloom.internal.function.PythonBuiltins;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
+import dev.graphloom.internal.codec.Digests;
 import dev.graphloom.internal.codec.Values;
+import dev.graphloom.internal.function.PythonBuiltins;
+import dev.graphloom.internal.plan.IdRule;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The ids of hash and funnel identities. They equal GraFlo's, so they digest Python's JSON. */
 final class DigestIds {
@@ -25,7 +25,8 @@ final class DigestIds {
       for (IdRule.Branch branch : funnel.branches()) {
         if (branch.whenAllPresent().stream().noneMatch(field -> properties.get(field).isBlank())) {
           Struct.Builder fields = select(branch.fields(), properties);
-          return digest(funnel.includeBranchId() ? fields.put("_branch", Value.of(branch.id())) : fields);
+          return digest(
+              funnel.includeBranchId() ? fields.put("_branch", Value.of(branch.id())) : fields);
         }
       }
     }
@@ -50,10 +51,13 @@ final class DigestIds {
           .collect(Collectors.joining(", ", "{", "}"));
     }
     if (value instanceof Value.Items list) {
-      return list.values().stream().map(DigestIds::json).collect(Collectors.joining(", ", "[", "]"));
+      return list.values().stream()
+          .map(DigestIds::json)
+          .collect(Collectors.joining(", ", "[", "]"));
     }
     if (Values.isNumber(value) && Values.isFinite(value)) {
-      return PythonBuiltins.str(value instanceof Value.Decimal ? Value.of(Values.toDouble(value)) : value);
+      return PythonBuiltins.str(
+          value instanceof Value.Decimal ? Value.of(Values.toDouble(value)) : value);
     }
     boolean bare = value.isNull() || value instanceof Value.Bool || value instanceof Value.Real;
     return bare ? value.asText() : quote(value.asText());

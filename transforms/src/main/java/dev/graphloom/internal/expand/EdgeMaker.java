@@ -1,26 +1,27 @@
 package dev.graphloom.internal.expand;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.codec.Values;
+import dev.graphloom.internal.convert.Rejection;
+import dev.graphloom.internal.convert.Storable;
+import dev.graphloom.internal.diagnostic.Printable;
+import dev.graphloom.internal.plan.EdgeType;
+import dev.graphloom.internal.plan.Index;
+import dev.graphloom.internal.plan.MergeRule;
+import dev.graphloom.internal.plan.Property;
+import dev.graphloom.internal.plan.Schema;
+import dev.graphloom.internal.plan.Step;
+import dev.graphloom.internal.plan.VertexType;
+import dev.graphloom.internal.tally.Subject;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import dev.graphloom.internal.plan.EdgeType;
-import java.util.function.Function;
-import dev.graphloom.internal.plan.Index;
 import java.util.List;
-import dev.graphloom.internal.plan.MergeRule;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import dev.graphloom.internal.diagnostic.Printable;
-import dev.graphloom.internal.plan.Property;
-import dev.graphloom.internal.convert.Rejection;
-import dev.graphloom.internal.plan.Schema;
-import dev.graphloom.internal.plan.Step;
-import dev.graphloom.internal.convert.Storable;
-import dev.graphloom.graph.Struct;
-import dev.graphloom.internal.tally.Subject;
-import dev.graphloom.graph.Value;
-import dev.graphloom.internal.codec.Values;
-import dev.graphloom.internal.plan.VertexType;
-import static java.util.Objects.requireNonNull;
 
 /** What every kind of edge step shares: admission by the schema, properties, and ends. */
 final class EdgeMaker {
@@ -35,11 +36,18 @@ final class EdgeMaker {
     this.values = values;
     this.declared =
         schema.vertices().stream()
-            .map(source -> schema.vertices().stream()
-                .map(target -> schema.edges().stream()
-                    .filter(edge -> edge.source().equals(source.name()) && edge.target().equals(target.name()))
-                    .toList())
-                .toList())
+            .map(
+                source ->
+                    schema.vertices().stream()
+                        .map(
+                            target ->
+                                schema.edges().stream()
+                                    .filter(
+                                        edge ->
+                                            edge.source().equals(source.name())
+                                                && edge.target().equals(target.name()))
+                                    .toList())
+                        .toList())
             .toList();
   }
 
@@ -61,7 +69,8 @@ final class EdgeMaker {
   static @Nullable String relation(Step.Relation relation, Value field) {
     if (field instanceof Struct || field instanceof Value.Items) {
       throw Rejection.of(
-          "conversion", "`" + relation.field() + "` names a relation, and cannot be " + Values.kind(field));
+          "conversion",
+          "`" + relation.field() + "` names a relation, and cannot be " + Values.kind(field));
     }
     return field.isBlank() ? null : relation.map().getOrDefault(field.asText(), field.asText());
   }
@@ -83,7 +92,11 @@ final class EdgeMaker {
    * @param fields gives the value for a property's name
    */
   MadeEdge.Variant variant(
-      EdgeType type, @Nullable String relation, Collection<String> added, Function<String, Value> fields, Expansion out) {
+      EdgeType type,
+      @Nullable String relation,
+      Collection<String> added,
+      Function<String, Value> fields,
+      Expansion out) {
     if (relation != null && type.relation() == null) {
       Storable.name(relation);
     }
@@ -106,7 +119,8 @@ final class EdgeMaker {
     }
     Subject subject = Subject.edge(type.source(), relation, type.target());
     PropertyValues.Owner owner =
-        new PropertyValues.Owner(subject, declaredProperties, List.of(), type.objects(), type.span());
+        new PropertyValues.Owner(
+            subject, declaredProperties, List.of(), type.objects(), type.span());
     Struct properties = complete(type, subject, values.of(owner, taken, Struct.EMPTY, out));
     properties = PropertyValues.storable(owner, properties, out);
     for (Index index : type.indexes()) {
@@ -129,7 +143,8 @@ final class EdgeMaker {
       } else if (!given.has(name) && property.merge() == MergeRule.COUNT) {
         properties = properties.toBuilder().put(name, Value.of(1)).build();
       } else if (!given.has(name)
-          && (type.identities().isEmpty() || type.identities().stream().anyMatch(key -> key.contains(name)))) {
+          && (type.identities().isEmpty()
+              || type.identities().stream().anyMatch(key -> key.contains(name)))) {
         properties = properties.toBuilder().put(name, property.fallback()).build();
       }
     }
@@ -159,7 +174,8 @@ final class EdgeMaker {
     Struct.Builder converted = Struct.builder();
     for (int i = 0; i < fields.size(); i++) {
       Property property = requireNonNull(type.property(fields.get(i)));
-      converted.put(property.name(), values.convert(Subject.vertex(type.name()), property, given.get(i)));
+      converted.put(
+          property.name(), values.convert(Subject.vertex(type.name()), property, given.get(i)));
     }
     return wanted(type, candidate.key(), converted.build());
   }
@@ -188,6 +204,8 @@ final class EdgeMaker {
   }
 
   static String describe(Object source, @Nullable String relation, Object target) {
-    return source + (relation == null ? " -> " : " -" + Printable.shorten(relation, 80) + "-> ") + target;
+    return source
+        + (relation == null ? " -> " : " -" + Printable.shorten(relation, 80) + "-> ")
+        + target;
   }
 }

@@ -1,12 +1,12 @@
 package dev.graphloom.internal.expand;
 
-import java.nio.ByteBuffer;
+import dev.graphloom.graph.Value;
 import dev.graphloom.internal.codec.ByteSink;
 import dev.graphloom.internal.codec.Digests;
-import org.jspecify.annotations.Nullable;
-import java.util.UUID;
-import dev.graphloom.graph.Value;
 import dev.graphloom.internal.codec.ValueCodec;
+import java.nio.ByteBuffer;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The ids of {@code blank} and {@code assigned} vertices. Stored graphs hold them, so what is
@@ -31,7 +31,9 @@ public final class GeneratedIds {
     return uuid(content);
   }
 
-  /** The id of copy 0: from its content, the nearest keyed vertex above, and its path below that. */
+  /**
+   * The id of copy 0: from its content, the nearest keyed vertex above, and its path below that.
+   */
   String of(Occurrence vertex) {
     ByteSink content = new ByteSink();
     content.writeText(vertex.type().name());

@@ -1,15 +1,15 @@
 package dev.graphloom.internal.expand;
 
-import java.nio.ByteBuffer;
-import dev.graphloom.internal.codec.ByteSink;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.graphloom.internal.convert.Rejection;
 import dev.graphloom.graph.Struct;
-import dev.graphloom.internal.tally.Subject;
 import dev.graphloom.graph.Value;
+import dev.graphloom.internal.codec.ByteSink;
 import dev.graphloom.internal.codec.ValueCodec;
 import dev.graphloom.internal.codec.Values;
+import dev.graphloom.internal.convert.Rejection;
+import dev.graphloom.internal.tally.Subject;
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What counts as a key, for vertices and for references alike. */
 public final class Keys {
@@ -46,7 +46,8 @@ public final class Keys {
           || (value instanceof Value.Real number && Double.isNaN(number.value()))) {
         throw Rejection.of(
             "unstorable",
-            PropertyValues.describe(owner, key.name(i)) + " is a key, and cannot be "
+            PropertyValues.describe(owner, key.name(i))
+                + " is a key, and cannot be "
                 + (value instanceof Value.Real ? "NaN" : Values.kind(value)));
       }
     }

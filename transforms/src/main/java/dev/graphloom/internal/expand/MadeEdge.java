@@ -1,15 +1,15 @@
 package dev.graphloom.internal.expand;
 
-import java.util.stream.Collectors;
-import dev.graphloom.internal.plan.EdgeType;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.graphloom.internal.diagnostic.Span;
-import dev.graphloom.internal.plan.Step;
 import dev.graphloom.graph.Struct;
-import dev.graphloom.internal.tally.Subject;
 import dev.graphloom.internal.codec.Values;
+import dev.graphloom.internal.diagnostic.Span;
+import dev.graphloom.internal.plan.EdgeType;
+import dev.graphloom.internal.plan.Step;
 import dev.graphloom.internal.plan.VertexType;
+import dev.graphloom.internal.tally.Subject;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One edge as one record has it.

@@ -1,13 +1,13 @@
 package dev.graphloom.internal.expand;
 
-import dev.graphloom.internal.plan.IdRule;
-import org.jspecify.annotations.Nullable;
-import dev.graphloom.internal.diagnostic.Span;
-import dev.graphloom.internal.plan.Step;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.codec.Values;
+import dev.graphloom.internal.diagnostic.Span;
+import dev.graphloom.internal.plan.IdRule;
+import dev.graphloom.internal.plan.Step;
 import dev.graphloom.internal.plan.VertexType;
+import org.jspecify.annotations.Nullable;
 
 /** One vertex as one record has it, before it is merged with the others of its identity. */
 public final class Occurrence {

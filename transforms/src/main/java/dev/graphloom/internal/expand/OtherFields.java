@@ -1,10 +1,11 @@
 package dev.graphloom.internal.expand;
 
-import dev.graphloom.internal.plan.Step;
+import static java.util.Objects.requireNonNull;
+
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.codec.Values;
-import static java.util.Objects.requireNonNull;
+import dev.graphloom.internal.plan.Step;
 
 /** Takes the fields that no property declares, for a step with {@code other_fields}. */
 final class OtherFields {
@@ -16,7 +17,10 @@ final class OtherFields {
     Value source = nested == null ? level.view(level.moment) : level.get(nested, level.moment);
     if (!(source instanceof Struct fields)) {
       if (!source.isBlank()) {
-        out.note("values of `" + nested + "` that are not objects", vertex.span(), () -> Values.show(source));
+        out.note(
+            "values of `" + nested + "` that are not objects",
+            vertex.span(),
+            () -> Values.show(source));
       }
       return;
     }
@@ -35,10 +39,12 @@ final class OtherFields {
 
   private static boolean isUsed(
       String field, Value value, Step.Extraction extraction, Shape shape, Level level) {
-    if (extraction.from().containsValue(field) || (shape.position(field) >= 0 && !extraction.from().containsKey(field))) {
+    if (extraction.from().containsValue(field)
+        || (shape.position(field) >= 0 && !extraction.from().containsKey(field))) {
       return true;
     }
     return PropertyValues.holdsObjects(value)
-        && level.steps.descends().stream().anyMatch(descend -> descend.anyKey() || descend.keys().contains(field));
+        && level.steps.descends().stream()
+            .anyMatch(descend -> descend.anyKey() || descend.keys().contains(field));
   }
 }

@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Decides which locations of a record an edge step joins, in time that grows with its result. */
 final class Pairing {
@@ -36,7 +36,8 @@ final class Pairing {
   }
 
   /** For one type at both ends, where the step does not tell sources from targets. */
-  static List<Pair> ofOneType(Location top, List<Location> sources, List<Location> targets, Expansion out) {
+  static List<Pair> ofOneType(
+      Location top, List<Location> sources, List<Location> targets, Expansion out) {
     if (sources.equals(targets)) {
       Location first = sources.get(0);
       return targets.subList(targets.size() == 1 ? 0 : 1, targets.size()).stream()
@@ -50,7 +51,8 @@ final class Pairing {
   }
 
   /** Each source with each target, but not across a list of which some element holds both. */
-  static List<Pair> of(Location top, List<Location> sources, List<Location> targets, Expansion out) {
+  static List<Pair> of(
+      Location top, List<Location> sources, List<Location> targets, Expansion out) {
     if (sources.equals(List.of(top)) || targets.equals(List.of(top))) {
       List<Pair> pairs = new ArrayList<>(sources.size() * targets.size());
       sources.forEach(source -> targets.forEach(target -> pairs.add(new Pair(source, target))));

@@ -1,7 +1,7 @@
 package dev.graphloom.internal.expand;
 
-import dev.graphloom.internal.tally.Metric;
 import dev.graphloom.internal.diagnostic.Span;
+import dev.graphloom.internal.tally.Metric;
 import dev.graphloom.internal.tally.Subject;
 import java.util.function.Supplier;
 

@@ -1,17 +1,17 @@
 package dev.graphloom.internal.expand;
 
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.codec.Values;
+import dev.graphloom.internal.plan.Index;
+import dev.graphloom.internal.plan.Property;
+import dev.graphloom.internal.plan.ValueType;
+import dev.graphloom.internal.plan.VertexType;
+import dev.graphloom.internal.tally.Subject;
 import java.util.ArrayList;
 import java.util.HashMap;
-import dev.graphloom.internal.plan.Index;
 import java.util.List;
 import java.util.Map;
-import dev.graphloom.internal.plan.Property;
-import dev.graphloom.graph.Struct;
-import dev.graphloom.internal.tally.Subject;
-import dev.graphloom.graph.Value;
-import dev.graphloom.internal.plan.ValueType;
-import dev.graphloom.internal.codec.Values;
-import dev.graphloom.internal.plan.VertexType;
 
 /** A vertex type with its fields resolved to positions, for the work done on every record. */
 final class Shape {
@@ -42,7 +42,10 @@ final class Shape {
         .map(VertexType.SecondaryKey::fields)
         .filter(fields -> fields.stream().allMatch(field -> property(field).stored()))
         .forEach(indexed::add);
-    type.indexes().stream().filter(index -> !index.fullText()).map(Index::fields).forEach(indexed::add);
+    type.indexes().stream()
+        .filter(index -> !index.fullText())
+        .map(Index::fields)
+        .forEach(indexed::add);
   }
 
   /** -1 if the type does not declare it. */

@@ -2,8 +2,8 @@ package dev.graphloom.internal.expand;
 
 import dev.graphloom.internal.tally.Metric;
 import dev.graphloom.internal.tally.Subject;
-import java.util.function.Supplier;
 import dev.graphloom.internal.tally.Tally;
+import java.util.function.Supplier;
 
 /** Why a vertex or an edge is left out while the rest of its record loads. */
 public enum Skip {

@@ -1,15 +1,15 @@
 package dev.graphloom.internal.expand;
 
-import java.util.ArrayList;
-import java.util.function.Function;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.graphloom.internal.plan.Schema;
-import dev.graphloom.internal.plan.Step;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.codec.Values;
+import dev.graphloom.internal.plan.Schema;
+import dev.graphloom.internal.plan.Step;
 import dev.graphloom.internal.plan.VertexType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Runs vertex and router steps: collects pieces from the view and combines them into vertices. */
 final class VertexSteps {
@@ -40,7 +40,8 @@ final class VertexSteps {
       return;
     }
     Step.Extraction extraction = step.byType().getOrDefault(name, step.extraction());
-    new Run(shapes.get(type.get().index()), step, step.role(), extraction, level, out).collect(List.of());
+    new Run(shapes.get(type.get().index()), step, step.role(), extraction, level, out)
+        .collect(List.of());
   }
 
   /** One step on one level. */
@@ -59,7 +60,13 @@ final class VertexSteps {
     private @Nullable Batch waitingOrigin;
     private boolean sawKeyField;
 
-    Run(Shape shape, Step step, @Nullable String role, Step.Extraction extraction, Level level, Expansion out) {
+    Run(
+        Shape shape,
+        Step step,
+        @Nullable String role,
+        Step.Extraction extraction,
+        Level level,
+        Expansion out) {
       this.shape = shape;
       this.step = step;
       this.role = role;
@@ -95,7 +102,8 @@ final class VertexSteps {
     private void mapped(List<Batch> batches) {
       boolean found = false;
       for (Batch batch : batches) {
-        if (extraction.from().values().stream().allMatch(field -> batch.find(field, Batch.END) != null)) {
+        if (extraction.from().values().stream()
+            .allMatch(field -> batch.find(field, Batch.END) != null)) {
           found = true;
           add(mappedPiece(field -> batch.find(field, Batch.END)), batch);
           extraction.from().values().forEach(field -> batch.claim(field, level.moment));
@@ -108,7 +116,9 @@ final class VertexSteps {
 
     private @Nullable Value[] mappedPiece(Function<String, @Nullable Value> fields) {
       @Nullable Value[] piece = emptyPiece();
-      extraction.from().forEach((property, field) -> put(piece, shape.position(property), fields.apply(field)));
+      extraction
+          .from()
+          .forEach((property, field) -> put(piece, shape.position(property), fields.apply(field)));
       return piece;
     }
 
@@ -118,7 +128,10 @@ final class VertexSteps {
       for (String name : batch.names()) {
         int position = shape.position(name);
         Value value = batch.find(name, Batch.END);
-        if (position >= 0 && value != null && !value.isNull() && !extraction.from().containsKey(name)) {
+        if (position >= 0
+            && value != null
+            && !value.isNull()
+            && !extraction.from().containsKey(name)) {
           put(piece, position, value);
           batch.claim(name, level.moment);
           transformed[position] = true;
@@ -168,7 +181,8 @@ final class VertexSteps {
     private Occurrence keyless() {
       @Nullable Value[] values = waiting == null ? emptyPiece() : waiting;
       if (!sawKeyField) {
-        List<Occurrence> here = (role == null ? level.location : level.location.child(role, 0)).vertices;
+        List<Occurrence> here =
+            (role == null ? level.location : level.location.child(role, 0)).vertices;
         for (int i = here.size() - 1; i >= 0; i--) {
           if (here.get(i).shape == shape) {
             overlay(here.get(i).taken, values);

@@ -28,7 +28,9 @@ public record Schema(List<VertexType> vertices, List<EdgeType> edges) implements
   /** The declaration that admits this edge: the one that names its relation, else the unnamed. */
   public @Nullable EdgeType admitting(String source, @Nullable String relation, String target) {
     return admitting(
-        edges.stream().filter(edge -> edge.source().equals(source) && edge.target().equals(target)).toList(),
+        edges.stream()
+            .filter(edge -> edge.source().equals(source) && edge.target().equals(target))
+            .toList(),
         relation);
   }
 
