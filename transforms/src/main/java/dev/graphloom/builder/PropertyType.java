@@ -1,5 +1,6 @@
 package dev.graphloom.builder;
 
+
 /**
  * What a property is converted to. A value that cannot be rejects its record.
  *
