@@ -103,7 +103,7 @@ public final class ProgressDisplay implements Progress, AutoCloseable {
   private String describe(Running stage, long done, double seconds) {
     StringBuilder line = new StringBuilder(stage.name).append(bar ? " " : ": ");
     if (done == 0) {
-      return line.append(Durations.text(seconds)).toString();
+      return line.append(Durations.text(seconds)).append(" so far").toString();
     }
     if (stage.total > 0) {
       double share = Math.min(1, (double) done / stage.total);
@@ -123,6 +123,8 @@ public final class ProgressDisplay implements Progress, AutoCloseable {
       line.append(", ").append(stage.amount(Math.round(rate))).append("/s");
       if (stage.total > 0) {
         line.append(", ").append(Durations.text((stage.total - done) / rate)).append(" left");
+        // Merging follows the reading, and nothing measures it beforehand.
+        line.append(stage.unit.equals("bytes") ? " to read" : "");
       }
     }
     return line.toString();

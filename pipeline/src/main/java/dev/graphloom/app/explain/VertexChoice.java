@@ -50,11 +50,11 @@ public record VertexChoice(VertexType type, Struct values) {
   }
 
   /** Without a declared type, the text also stands for the number or flag that it spells. */
-  boolean fits(History vertex) {
+  boolean fits(Struct properties) {
     return values.names().stream()
         .allMatch(
             name -> {
-              Value has = vertex.merged().get(name);
+              Value has = properties.get(name);
               return Values.same(has, values.get(name))
                   || (!has.isNull() && has.asText().equals(values.get(name).asText()));
             });

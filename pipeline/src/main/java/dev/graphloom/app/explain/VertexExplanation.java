@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Which record gave each property of a vertex, and which values lost. */
 public final class VertexExplanation implements Explanation {
@@ -58,16 +59,18 @@ public final class VertexExplanation implements Explanation {
     Search search = new Search(input, Set.of(probe));
     List<Explanation> found = new ArrayList<>();
     search.vertices(probe).stream()
-        .filter(choice::fits)
+        .filter(one -> choice.fits(one.merged()))
         .forEach(one -> found.add(new VertexExplanation(one, false)));
     search.created(probe).stream()
-        .filter(choice::fits)
+        .filter(one -> choice.fits(one.merged()))
         .forEach(one -> found.add(new VertexExplanation(one, true)));
     if (found.isEmpty()) {
       throw new LoadException(
           "no record makes "
               + choice
-              + search.clues(choice.type(), choice.values()).stream()
+              + Stream.concat(
+                      search.clues(choice.type(), choice.values()).stream(),
+                      Referrers.of(choice, input).stream())
                   .map(clue -> "\n  " + Printable.line(clue))
                   .collect(Collectors.joining()));
     }

@@ -12,6 +12,7 @@ import java.util.Map;
 /** The parts of the page that are tables of figures. */
 final class CountSections {
   private static final int TYPES_IN_A_GRID = 40;
+  private static final int FEWEST_EDGES_OF_A_HUB = 3;
   private static final int HUB_NAME_LENGTH = 120;
 
   private final Ledger ledger;
@@ -136,7 +137,7 @@ final class CountSections {
     List<BarTable> tables = new ArrayList<>();
     for (Elements type : ledger.vertices()) {
       long most = type.hubs().stream().mapToLong(Ledger.Hub::edges).max().orElse(0);
-      if (most > 1) {
+      if (most >= FEWEST_EDGES_OF_A_HUB) {
         BarTable table = new BarTable(type.type(), "edges");
         for (Ledger.Hub hub : type.hubs()) {
           table.add(

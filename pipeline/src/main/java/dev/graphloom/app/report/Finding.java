@@ -1,28 +1,36 @@
 package dev.graphloom.app.report;
 
 import dev.graphloom.internal.diagnostic.Printable;
+import dev.graphloom.internal.expand.Skip;
 import dev.graphloom.ledger.Ledger;
 import dev.graphloom.ledger.Ledger.Counted;
 import dev.graphloom.ledger.Ledger.Elements;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * One count of the ledger that is not plain success.
  *
  * @param subject a resource or a type
  * @param phrase what happened and how often, without the subject
+ * @param causes for edges whose end was not found, the explanations of their references
  */
-record Finding(Kind kind, String subject, String phrase, Counted counted) {
+record Finding(Kind kind, String subject, String phrase, Counted counted, List<Finding> causes) {
   /** In order of how much each matters. */
   enum Kind {
     REFUSED,
     REJECTED,
     FAILED_CALL,
+    /** Skipped, because a reference finds nothing: what users least expect to lose. */
+    NOT_FOUND,
     SKIPPED,
     UNMATCHED,
     CONFLICT,
+    /** Skipped, because the record has no reference, which is often as it should be. */
+    KEYLESS,
     KEPT,
     CHANGED,
     NOTE
@@ -41,11 +49,19 @@ record Finding(Kind kind, String subject, String phrase, Counted counted) {
       String name = type.type();
       String noun = Figures.noun(type);
       add(all, Kind.REFUSED, name, noun, type.refused());
-      add(all, Kind.SKIPPED, name, noun, type.skips());
-      add(all, Kind.CONFLICT, name, noun, type.conflicts());
+      List<Finding> unmatched = new ArrayList<>();
       if (type.references() != null) {
-        add(all, Kind.UNMATCHED, name, "reference", type.references().unmatched());
+        add(
+            unmatched,
+            Kind.UNMATCHED,
+            name,
+            "reference",
+            Figures.largestFirst(type.references().unmatched()));
       }
+      all.addAll(unmatched);
+      type.skips().forEach(skip -> all.add(skipped(type, skip, unmatched)));
+      add(all, Kind.CONFLICT, name, noun, type.conflicts());
+
       if (type.changes() != null) {
         add(all, Kind.CHANGED, name, noun, type.changes().changedProperties());
         add(all, Kind.KEPT, name, noun, type.changes().kept());
@@ -55,24 +71,45 @@ record Finding(Kind kind, String subject, String phrase, Counted counted) {
     return all;
   }
 
+  /** Without the findings that are told as the cause of another. */
+  static List<Finding> headlines(List<Finding> all) {
+    Set<Finding> causes =
+        all.stream().flatMap(one -> one.causes().stream()).collect(Collectors.toSet());
+    return all.stream().filter(one -> !causes.contains(one)).toList();
+  }
+
+  private static Finding skipped(Elements type, Counted skip, List<Finding> unmatched) {
+    String phrase = phrase(Kind.SKIPPED, Figures.noun(type), skip);
+    if (skip.what().equals(Skip.END_NOT_FOUND.cause())) {
+      return new Finding(Kind.NOT_FOUND, type.type(), phrase, skip, unmatched);
+    }
+    Kind kind =
+        skip.what().equals(Skip.END_WITHOUT_KEY.cause()) && type.written() > 0
+            ? Kind.KEYLESS
+            : Kind.SKIPPED;
+    return new Finding(kind, type.type(), phrase, skip, List.of());
+  }
+
   private static void add(
       List<Finding> all, Kind kind, String subject, String noun, List<Counted> counts) {
-    for (Counted counted : counts) {
-      String many = Printable.count(counted.count(), noun);
-      String what = counted.what();
-      String phrase =
-          switch (kind) {
-            case REFUSED -> many + " refused by the store: " + what;
-            case REJECTED -> many + " rejected: " + what;
-            case FAILED_CALL -> many + " of " + what + " failed";
-            case SKIPPED -> many + " skipped: " + what;
-            case UNMATCHED -> many + " unmatched: " + what;
-            case CONFLICT -> many + " with conflicting values of " + what;
-            case KEPT -> many + " kept: " + what;
-            case CHANGED -> many + " with a new value of " + what;
-            case NOTE -> what + " (" + many + ")";
-          };
-      all.add(new Finding(kind, subject, phrase, counted));
-    }
+    counts.forEach(
+        counted ->
+            all.add(new Finding(kind, subject, phrase(kind, noun, counted), counted, List.of())));
+  }
+
+  private static String phrase(Kind kind, String noun, Counted counted) {
+    String many = Printable.count(counted.count(), noun);
+    String what = counted.what();
+    return switch (kind) {
+      case REFUSED -> many + " refused by the store: " + what;
+      case REJECTED -> many + " rejected: " + what;
+      case FAILED_CALL -> many + " of " + what + " failed";
+      case NOT_FOUND, SKIPPED, KEYLESS -> many + " skipped: " + what;
+      case UNMATCHED -> many + " unmatched: " + what;
+      case CONFLICT -> many + " with conflicting values of " + what;
+      case KEPT -> many + " kept: " + what;
+      case CHANGED -> many + " with a new value of " + what;
+      case NOTE -> what + " (" + many + ")";
+    };
   }
 }

@@ -32,8 +32,11 @@ final class FindingSections {
     notices(page, Ledger.Severity.WARNING);
     list(page, of(Kind.KEPT));
     lead(page, Kind.FAILED_CALL, "skips");
+    lead(page, Kind.NOT_FOUND, "skips");
     lead(page, Kind.SKIPPED, "skips");
+    lead(page, Kind.UNMATCHED, "references");
     lead(page, Kind.CONFLICT, "conflicts");
+    lead(page, Kind.KEYLESS, "skips");
     if (page.isEmpty()) {
       page.leaf(
           "p.good", "Nothing. No record was rejected, nothing skipped, no value in conflict.");
@@ -56,17 +59,29 @@ final class FindingSections {
   }
 
   private void lead(Markup page, Kind kind, String section) {
-    List<Finding> all = of(kind);
+    List<Finding> all =
+        Finding.headlines(findings).stream().filter(one -> one.kind() == kind).toList();
     if (all.isEmpty()) {
       return;
     }
     page.open(item(kind, "div"));
     for (Finding finding : all.stream().limit(LEADING_OF_A_KIND).toList()) {
       headline(page, "div", finding);
+      if (finding.causes().isEmpty() && kind != Kind.KEYLESS) {
+        firstSample(page, finding);
+      }
+      for (Finding cause : finding.causes().stream().limit(LEADING_OF_A_KIND).toList()) {
+        page.leaf("div.cause", cause.phrase());
+        firstSample(page, cause);
+      }
     }
     int left = all.size() - LEADING_OF_A_KIND;
-    String link = left > 0 ? Printable.count(left) + " more, and samples" : "Samples";
+    String link = left > 0 ? Printable.count(left) + " more, and samples" : "Details";
     page.leaf("a", link, "href", "#" + section).close();
+  }
+
+  private static void firstSample(Markup page, Finding finding) {
+    samples(page, finding.counted().samples().stream().limit(1).toList());
   }
 
   /** The rejects of all resources, grouped by cause, the largest first. */
@@ -117,8 +132,8 @@ final class FindingSections {
   private static String item(Kind kind, String element) {
     return switch (kind) {
       case REFUSED, REJECTED -> element + ".item.error";
-      case FAILED_CALL, SKIPPED, UNMATCHED, CONFLICT, KEPT -> element + ".item.warning";
-      case CHANGED, NOTE -> element + ".item";
+      case FAILED_CALL, NOT_FOUND, SKIPPED, UNMATCHED, CONFLICT, KEPT -> element + ".item.warning";
+      case KEYLESS, CHANGED, NOTE -> element + ".item";
     };
   }
 

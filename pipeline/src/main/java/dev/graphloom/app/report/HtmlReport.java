@@ -63,18 +63,19 @@ public final class HtmlReport {
     section(
         "rejects",
         "Rejects",
-        "A rejected record adds nothing to the graph. Mend it in rejects*.jsonl and load with"
+        "A rejected record adds nothing to the graph. Mend it in rejects.jsonl and load with"
             + " --retry-rejects.",
         findings.rejects());
     section(
         "skips",
         "Skips and notes",
-        "The rest of these records was loaded.",
-        findings.append(new Markup(), Kind.FAILED_CALL, Kind.SKIPPED, Kind.NOTE));
+        "The rest of these records was loaded. To follow one: graphloom explain MANIFEST --record FILE:LINE",
+        findings.append(
+            new Markup(), Kind.FAILED_CALL, Kind.NOT_FOUND, Kind.SKIPPED, Kind.KEYLESS, Kind.NOTE));
     section(
         "conflicts",
         "Conflicts",
-        "Occurrences of one element disagreed, and the property's merge rule chose.",
+        "Occurrences of one element disagreed, and the property's merge rule chose. To see every value: graphloom explain MANIFEST --vertex TYPE:KEY",
         findings.append(new Markup(), Kind.CONFLICT));
     section("hubs", "Hubs", "The vertices with the most edges.", counts.hubs());
     section("properties", "Properties", "How many elements have each.", counts.properties());

@@ -43,8 +43,12 @@ final class SchemaDrawing {
       int shown = types.size() <= LINES_OF_A_LABEL ? types.size() : LINES_OF_A_LABEL - 1;
       List<Line> lines = new ArrayList<>();
       for (Elements type : types.subList(0, shown)) {
-        String name = type.relation() == null ? "" : name(type.relation()) + " ";
-        lines.add(new Line(name, Printable.count(type.written())));
+        if (type.relation() != null) {
+          lines.add(new Line(name(type.relation()) + " ", Printable.count(type.written())));
+        } else if (types.size() == 1 || type.written() > 0) {
+          lines.add(
+              new Line(types.size() == 1 ? "" : "(unnamed) ", Printable.count(type.written())));
+        }
       }
       List<Elements> rest = types.subList(shown, types.size());
       if (!rest.isEmpty()) {

@@ -21,6 +21,7 @@ import java.util.stream.Collectors;
 public final class Summary {
   private static final int ROWS = 25;
   private static final int FINDINGS_OF_A_KIND = 5;
+  private static final int CAUSES = 3;
   private static final int WARNINGS = 10;
   private static final int SAMPLES = 2;
   private static final int SAMPLE_LENGTH = 160;
@@ -153,7 +154,7 @@ public final class Summary {
   }
 
   private void findings() {
-    List<Finding> all = Finding.all(ledger);
+    List<Finding> all = Finding.headlines(Finding.all(ledger));
     Map<Finding.Kind, Integer> seen = new EnumMap<>(Finding.Kind.class);
     int left = 0;
     for (Finding finding : all) {
@@ -162,9 +163,24 @@ public final class Summary {
         continue;
       }
       line(paint(BOLD, safe(finding.subject()) + ":") + " " + safe(finding.phrase()));
-      samples(finding.counted().samples());
+      List<String> samples = finding.counted().samples();
+      if (finding.causes().isEmpty()) {
+        samples(
+            finding.kind() == Finding.Kind.KEYLESS ? samples.stream().limit(1).toList() : samples);
+      }
+      for (Finding cause : finding.causes().stream().limit(CAUSES).toList()) {
+        line("  " + safe(cause.phrase()));
+        samples(cause.counted().samples());
+      }
+      left += Math.max(0, finding.causes().size() - CAUSES);
     }
     more(left, "such line");
+    if (all.stream().anyMatch(finding -> finding.kind().compareTo(Finding.Kind.KEYLESS) <= 0)) {
+      line(
+          paint(
+              FAINT,
+              "To follow one: graphloom explain MANIFEST --record FILE:LINE, or --vertex TYPE:KEY"));
+    }
     if (!all.isEmpty()) {
       line("");
     }
@@ -216,7 +232,7 @@ public final class Summary {
             + Durations.text(Figures.seconds(ledger)));
     String folder = Printable.line(run.folder()) + (run.folder().endsWith("/") ? "" : "/");
     if (ledger.recordsRejected() > 0) {
-      line("Rejects  " + folder + "rejects*.jsonl");
+      line("Rejects  " + folder + "rejects.jsonl");
     }
     line("Report   " + folder + HtmlReport.FILE_NAME);
   }

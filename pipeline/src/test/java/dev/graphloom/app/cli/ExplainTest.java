@@ -222,6 +222,15 @@ class ExplainTest {
   }
 
   @Test
+  void leadsFromAMissingVertexToTheRecordsThatReferToIt() {
+    shop.with("customers.csv", "id,name\n2,Ben\n");
+
+    assertThat(run("--vertex", "customer:1").exits(1).err())
+        .contains("orders.jsonl:1 refers to it  [line 19]", "orders.jsonl:3 refers to it")
+        .doesNotContain("orders.jsonl:2");
+  }
+
+  @Test
   void keepsDataFromSteeringTheTerminal() {
     shop.with("orders.jsonl", "{\"number\": \"\\u001b[2J\", \"\\u001b\": 1}\n");
 

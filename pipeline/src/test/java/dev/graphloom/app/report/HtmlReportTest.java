@@ -3,8 +3,13 @@ package dev.graphloom.app.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.graphloom.app.cli.Main;
+import dev.graphloom.internal.run.RunFolder;
 import dev.graphloom.ledger.Ledger;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -55,6 +60,39 @@ class HtmlReportTest {
     assertThat(
             browser.run("return [...document.links].filter(a => !document.querySelector(a.hash))"))
         .isEmpty();
+  }
+
+  @Test
+  void aRealDryRunLeadsWithItsRejectAndThenItsLostEdges(@TempDir Path folder) throws IOException {
+    Path example = Path.of("../manifests/stackexchange");
+    for (Path file : RunFolder.list(example)) {
+      Files.writeString(
+          folder.resolve(file.getFileName().toString()),
+          Files.readString(file)
+              .replace("ParentId=\"4\"", "ParentId=\"44\"")
+              .replace("Score=\"2\"", "Score=\"&lt;b&gt;\""));
+    }
+    StringWriter summary = new StringWriter();
+    String[] load = {"load", folder + "/manifest.yaml", "--dry-run", "--run-dir", folder + "/run"};
+
+    assertThat(Main.run(load, new PrintWriter(summary), new PrintWriter(summary))).isEqualTo(3);
+    browser.open(folder.resolve("run/report.html"), WIDE);
+
+    String[] inOrder = {
+      "posts: 1 record rejected: conversion",
+      "Posts.xml:5: ",
+      "\"<b>\"",
+      "Question -HAS_ANSWER-> Answer: 1 edge skipped: an end was not found",
+      "1 reference unmatched: no vertex has the key",
+      "Question {Id: 44}",
+      "an end has no key"
+    };
+    assertThat(browser.texts("#attention").get(0)).containsSubsequence(inOrder);
+    assertThat(summary.toString()).containsSubsequence(inOrder);
+    assertThat(browser.texts("#references tbody tr"))
+        .contains("Question -HAS_ANSWER-> Answer 2 1 50.0%");
+    assertThat(browser.texts("#skips").get(0))
+        .contains("no step made anything of a record", "Posts.xml:9");
   }
 
   @Test

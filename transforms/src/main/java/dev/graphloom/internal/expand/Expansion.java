@@ -38,6 +38,11 @@ public final class Expansion {
     return remarks;
   }
 
+  /** Whether the record would pass without a trace. */
+  public boolean isEmpty() {
+    return vertices.isEmpty() && edges.isEmpty() && remarks.isEmpty();
+  }
+
   /** Counts one more element against the limit, whether it will be written or skipped. */
   void admitOne() {
     checkRoomFor(1);

@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 public final class Intake {
   private static final String PASSED_OVER = "passed over by `where`";
 
+  private static final String MADE_NOTHING = "no step made anything of a record";
+
   private final Merging merging;
   private final Tally tally;
   private final Scatter scatter;
@@ -54,6 +56,9 @@ public final class Intake {
     if (expanded.isEmpty()) {
       note(origin, line, PASSED_OVER);
       return false;
+    }
+    if (expanded.get().isEmpty()) {
+      note(origin, line, MADE_NOTHING);
     }
     for (Remark remark : expanded.get().remarks()) {
       if (remark.metric() == Metric.SKIPPED) {
