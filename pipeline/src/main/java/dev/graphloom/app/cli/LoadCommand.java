@@ -86,10 +86,15 @@ final class LoadCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     checkCombination();
+    PrintWriter err = spec.commandLine().getErr();
+    if (resumed != null && file != null && flags.namesTarget() && RunInfo.neverBegan(resumed)) {
+      err.println("That load was stopped before it did anything, so this one runs from the start.");
+      runFolder = resumed;
+      resumed = null;
+    }
     Path earlierFolder = resumed != null ? resumed : retried;
     RunInfo earlier = earlierFolder == null ? null : RunInfo.read(earlierFolder);
     RunnerChoice runners = runners(earlier);
-    PrintWriter err = spec.commandLine().getErr();
     try (Load load = open(earlier)) {
       if (load.isFinished()) {
         err.println("This load has already finished; there is nothing to resume.");

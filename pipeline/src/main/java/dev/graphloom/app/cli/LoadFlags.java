@@ -55,6 +55,10 @@ final class LoadFlags {
       description = "How elements are grouped. Default: by the size of the input.")
   private @Nullable String shuffle;
 
+  boolean namesTarget() {
+    return target != null;
+  }
+
   RunnerChoice runners(RunInfo.@Nullable Options earlier, List<String> beamArguments) {
     return earlier == null || runner.name() != null || runner.flinkMaster() != null
         ? runner.choice(beamArguments)

@@ -62,7 +62,7 @@ class GateTest {
             "2 of 3 references matched",
             "777",
             "exactly 1 incoming placed edges, and 1 vertex does not",
-            "{number: b}",
+            "{number: \"b\"}",
             "2 vertices do not",
             "manifest.yaml:25");
     assertThat(folder.resolve("out")).doesNotExist();

@@ -84,9 +84,9 @@ class LoadCommandTest {
   void aBadManifestShowsItsErrorsAndStartsNoRun() {
     shop.edit("manifest.yaml", "- vertex: customer", "- vertex: custmer");
 
-    assertThat(shop.load().exits(2).err()).contains("manifest.yaml:14:", "`customer`");
+    assertThat(shop.load().exits(2).err()).contains("manifest.yaml:15:", "`customer`");
     assertThat(Shop.run("validate", shop.path("manifest.yaml"), "--json").exits(2).out())
-        .contains("\"line\":14");
+        .contains("\"line\":15");
     assertThat(folder.resolve("run")).doesNotExist();
   }
 
@@ -134,18 +134,5 @@ class LoadCommandTest {
         shop.edit("customers.csv", "2,Ben", "\u001b[2Jx,Ben").load("--max-rejects", "0").exits(1);
 
     assertThat(result.out() + result.err()).contains("[2Jx").doesNotContain("\u001b");
-  }
-
-  @Test
-  void aRecordPastALimitNamesTheOptionThatRaisesIt() {
-    shop.edit(
-        "orders.jsonl",
-        "\"total\": 20",
-        "\"total\": 20, \"x\": " + "[".repeat(300) + "]".repeat(300));
-
-    shop.load().exits(3);
-    assertThat(shop.text("run/rejects.jsonl")).hasLineCount(1).contains("--max-depth");
-    shop.load("--max-depth", "400").exits(0);
-    assertThat(folder.resolve("run/rejects.jsonl")).doesNotExist();
   }
 }

@@ -97,6 +97,15 @@ class ResumeTest {
   }
 
   @Test
+  void killedBeforeTheRunWasRecorded() {
+    shop.with("run/run.lock", "");
+
+    assertThat(shop.resume().exits(2).err()).contains("no load began there");
+    assertThat(shop.load("--resume", shop.path("run")).exits(0).err()).contains("from the start");
+    assertThat(shop.graph()).hasSize(9);
+  }
+
+  @Test
   void aResumeRefusesAnotherManifestInputOrTarget() {
     shop.edit("orders.jsonl", "20}", "20").load("--max-rejects", "0").exits(1);
 
@@ -150,21 +159,7 @@ class ResumeTest {
   }
 
   private void start(String... more) throws IOException {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-        .filter(option -> option.startsWith("--add-opens"))
-        .forEach(command::add);
-    command.addAll(
-        List.of("-XX:TieredStopAtLevel=1", "-D" + Stall.SIGNAL + "=" + shop.path("stalled")));
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
-    command.addAll(List.of(arguments("run", more)));
-    loader =
-        new ProcessBuilder(command)
-            .directory(folder.toFile())
-            .redirectErrorStream(true)
-            .redirectOutput(folder.resolve("log").toFile())
-            .start();
+    loader = shop.spawn("-D" + Stall.SIGNAL + "=" + shop.path("stalled"), arguments("run", more));
   }
 
   private void await(BooleanSupplier condition) throws InterruptedException {

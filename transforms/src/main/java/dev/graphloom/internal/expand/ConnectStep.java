@@ -171,6 +171,7 @@ final class ConnectStep {
       List<Value> given = new ArrayList<>(1);
       end.candidates().get(0).fields().forEach(field -> given.add(level.get(field)));
       if (given.size() == 1 && given.get(0) instanceof Value.Items list) {
+        out.checkRoomFor(list.values().size());
         list.values().forEach(item -> found.add(reference(end, candidate -> List.of(item))));
       } else {
         found.add(

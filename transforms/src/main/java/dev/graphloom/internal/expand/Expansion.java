@@ -12,12 +12,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Everything that one record makes. */
 public final class Expansion {
+  private static final int FEW_LEVELS = 1_000;
+
   private final Subject resource;
   private final int limit;
   private final List<Occurrence> vertices = new ArrayList<>();
   private final List<MadeEdge> edges = new ArrayList<>();
   private final List<Remark> remarks = new ArrayList<>(0);
   private int elements;
+  private int levels;
+  private int foreseen;
   @Nullable Trace trace;
 
   Expansion(Subject resource, int limit) {
@@ -47,6 +51,16 @@ public final class Expansion {
   void admitOne() {
     checkRoomFor(1);
     elements++;
+  }
+
+  /** Counts a level that is kept, and tells whether there are enough to matter. */
+  boolean keepLevel() {
+    return ++levels > FEW_LEVELS;
+  }
+
+  /** Counts an edge that a step will make once the whole record has been walked. */
+  void foreseeEdge() {
+    checkRoomFor(++foreseen);
   }
 
   void checkRoomFor(long more) {

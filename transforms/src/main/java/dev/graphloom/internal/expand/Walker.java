@@ -107,9 +107,20 @@ final class Walker {
             walk(child, out);
             if (child.isBarren()) {
               level.children.remove(level.children.size() - 1);
+            } else if (out.keepLevel()) {
+              foreseeEdges(child, out);
             }
           }
         });
+  }
+
+  /** Refuses a record with too many edges before the levels that wait for them fill the heap. */
+  private void foreseeEdges(Level level, Expansion out) {
+    for (Step.Connect connect : level.steps.connects()) {
+      if (conditions.holds(connect.when(), level)) {
+        out.foreseeEdge();
+      }
+    }
   }
 
   /** "Later" within a record means later in the document, not in the manifest. */

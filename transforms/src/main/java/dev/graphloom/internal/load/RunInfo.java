@@ -1,5 +1,7 @@
 package dev.graphloom.internal.load;
 
+import dev.graphloom.internal.run.RunFolder;
+
 import dev.graphloom.graph.Limits;
 import dev.graphloom.internal.diagnostic.UsageException;
 import dev.graphloom.internal.read.Survey;
@@ -130,6 +132,12 @@ public record RunInfo(
             source.limits()),
         Options.of(settings),
         null);
+  }
+
+  /** Whether the folder is as a load leaves it that is killed before it has written this file. */
+  public static boolean neverBegan(Path folder) {
+    return Files.isDirectory(folder)
+        && RunFolder.list(folder).stream().allMatch(file -> file.endsWith(FolderLock.FILE));
   }
 
   /** Reads it from a run folder, which the user has named. */
