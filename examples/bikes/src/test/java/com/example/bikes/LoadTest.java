@@ -39,7 +39,8 @@ class LoadTest {
   void countsWithAManifestBuiltInCode() {
     Manifest manifest =
         ManifestBuilder.named("fleet")
-            .vertex("Bike", Source.files("data/*.docklog"), bike -> bike.identity("id", INT, "bike"))
+            .vertex(
+                "Bike", Source.files("data/*.docklog"), bike -> bike.identity("id", INT, "bike"))
             .build();
 
     Ledger ledger = Graphloom.load(manifest).withRunFolder(folder).withDryRun().run();

@@ -1,5 +1,7 @@
 package dev.graphloom.app.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.graphloom.ledger.Ledger;
 import java.nio.file.Path;
 import java.util.stream.Collectors;
@@ -7,8 +9,6 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Each limit refuses by the name of its option, and that option raises it. */
 class LimitsTest {

@@ -1,10 +1,9 @@
 package dev.graphloom.internal.load;
 
-import dev.graphloom.internal.run.RunFolder;
-
 import dev.graphloom.graph.Limits;
 import dev.graphloom.internal.diagnostic.UsageException;
 import dev.graphloom.internal.read.Survey;
+import dev.graphloom.internal.run.RunFolder;
 import dev.graphloom.internal.shuffle.Grouping;
 import dev.graphloom.internal.store.WriteOptions;
 import java.nio.file.Files;
