@@ -21,6 +21,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.neo4j.driver.AccessMode;
+import org.neo4j.driver.Bookmark;
+import org.neo4j.driver.Config;
+import org.neo4j.driver.Driver;
+import org.neo4j.driver.GraphDatabase;
+import org.neo4j.driver.Logging;
+import org.neo4j.driver.Session;
+
 
 /** A real Neo4j server on a free loopback port. */
 public final class Neo4jServer implements AutoCloseable {
@@ -105,9 +112,13 @@ public final class Neo4jServer implements AutoCloseable {
     return ((Value.Int) query(statement).get(0).value(0)).value();
   }
 
-  /** Grows with every transaction that writes. */
-  public long lastTransaction() {
-    return count("SHOW HOME DATABASE YIELD lastCommittedTxn");
+  /** Changes with every transaction that writes. Only for a server without a password. */
+  public Set<Bookmark> lastTransaction() {
+    try (Driver driver = GraphDatabase.driver(uri, Config.builder().withLogging(Logging.none()).build());
+        Session session = driver.session()) {
+      session.run("MATCH (n) RETURN count(n)").consume();
+      return session.lastBookmarks();
+    }
   }
 
   public long vertices() {

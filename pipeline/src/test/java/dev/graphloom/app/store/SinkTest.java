@@ -74,7 +74,7 @@ class SinkTest {
   @Test
   void loadingAgainMakesNoWrite() {
     load(Library.of(5), OPTIONS);
-    long last = server.lastTransaction();
+    Set<Bookmark> last = server.lastTransaction();
 
     Tally again = load(Library.of(5), OPTIONS);
 
@@ -82,7 +82,7 @@ class SinkTest {
     assertThat(again.total(Metric.CONFIRMED)).isEqualTo(45);
     assertThat(server.lastTransaction()).isEqualTo(last);
     server.query("CREATE (:other)");
-    assertThat(server.lastTransaction()).isGreaterThan(last);
+    assertThat(server.lastTransaction()).isNotEqualTo(last);
   }
 
   @ParameterizedTest(name = "in a store of {0} people")

@@ -30,7 +30,7 @@ class SyncTest {
   @Test
   void aPreviewChangesNothingAndCreatesNoConstraint() {
     server.query("CREATE (:Person {id: 0, name: 'old'}), (:Person {id: 99})");
-    long last = server.lastTransaction();
+    Set<Bookmark> last = server.lastTransaction();
 
     Tally preview = Prepared.of(folder, Library.of(1)).preview(server.uri(), SYNC_ALL);
 
