@@ -19,6 +19,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.neo4j.driver.AccessMode;
 import org.neo4j.driver.Bookmark;
@@ -27,7 +28,6 @@ import org.neo4j.driver.Driver;
 import org.neo4j.driver.GraphDatabase;
 import org.neo4j.driver.Logging;
 import org.neo4j.driver.Session;
-
 
 /** A real Neo4j server on a free loopback port. */
 public final class Neo4jServer implements AutoCloseable {
@@ -114,7 +114,8 @@ public final class Neo4jServer implements AutoCloseable {
 
   /** Changes with every transaction that writes. Only for a server without a password. */
   public Set<Bookmark> lastTransaction() {
-    try (Driver driver = GraphDatabase.driver(uri, Config.builder().withLogging(Logging.none()).build());
+    try (Driver driver =
+            GraphDatabase.driver(uri, Config.builder().withLogging(Logging.none()).build());
         Session session = driver.session()) {
       session.run("MATCH (n) RETURN count(n)").consume();
       return session.lastBookmarks();

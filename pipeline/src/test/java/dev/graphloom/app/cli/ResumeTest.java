@@ -84,6 +84,22 @@ class ResumeTest {
   }
 
   @Test
+  void killedWhileASyncRemoves() throws Exception {
+    shop.with(
+        "orders.jsonl",
+        Shop.ORDERS + lines(3000, i -> "{\"number\": \"n" + i % 7 + "\", \"buyer\": 1}"));
+    Shop.run(arguments("yesterday")).exits(0);
+    long edges = server.edges();
+    shop.with("orders.jsonl", Shop.ORDERS);
+    start("--rows-per-second", "50", "--sync", "--max-deletes", "4000");
+    await(() -> server.edges() < edges);
+    kill();
+    assertThat(server.edges()).isGreaterThan(3);
+
+    assertResumeGivesTheUndisturbedGraph();
+  }
+
+  @Test
   void aSignalStopsTheLoadAndPrintsTheCommandToResume() throws Exception {
     stallWhilePreparing();
 

@@ -15,9 +15,11 @@ import dev.graphloom.internal.tally.Tally;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.neo4j.driver.Bookmark;
 
 /** What a preview, a sync and a clear leave alone, and when they stop. */
 class SyncTest {
