@@ -41,7 +41,7 @@ public record PipelineMerge(Plan plan, Limits limits) implements Serializable {
 
   /** The inputs are by the index of their resource. */
   public <T> Outputs apply(Flow flow, RecordForm<T> form, Map<Integer, PCollection<T>> inputs) {
-    Merging merging = new Merging(plan, limits, new ToPipeline());
+    Merging merging = new Merging(plan, limits, new ToPipeline(), Merging.NO_HUBS);
     inputs.forEach(
         (resource, records) ->
             flow.apply(

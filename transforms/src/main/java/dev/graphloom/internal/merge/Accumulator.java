@@ -23,6 +23,12 @@ sealed interface Accumulator {
    */
   Value result();
 
+  /**
+   * A few values that, added in order to any accumulator, act as all that this one took. Some may
+   * be null.
+   */
+  List<Value> summary();
+
   static Accumulator of(MergeRule rule) {
     return switch (rule) {
       case LAST, FIRST, FAIL -> new One(rule == MergeRule.LAST);
@@ -41,8 +47,11 @@ sealed interface Accumulator {
   /** Keeps the first or the last, and remembers a value that lost. */
   final class One implements Accumulator {
     private final boolean laterWins;
-    private Value kept = Value.NULL;
-    private Value lost = Value.NULL;
+    private Value first = Value.NULL;
+    private Value last = Value.NULL;
+
+    /** The latest value that is not the same as the last. */
+    private Value different = Value.NULL;
 
     One(boolean laterWins) {
       this.laterWins = laterWins;
@@ -50,22 +59,27 @@ sealed interface Accumulator {
 
     @Override
     public void add(Value value) {
-      if (!kept.isNull() && !Values.same(kept, value)) {
-        lost = laterWins ? kept : value;
+      if (first.isNull()) {
+        first = value;
+      } else if (!Values.same(last, value)) {
+        different = last;
       }
-      if (laterWins || kept.isNull()) {
-        kept = value;
-      }
+      last = value;
     }
 
     @Override
     public Value result() {
-      return kept;
+      return laterWins ? last : first;
+    }
+
+    @Override
+    public List<Value> summary() {
+      return List.of(first, different, last);
     }
 
     /** Null if all agreed. */
     Value lost() {
-      return lost;
+      return Values.same(result(), last) ? different : last;
     }
   }
 
@@ -97,6 +111,11 @@ sealed interface Accumulator {
       }
       return kept;
     }
+
+    @Override
+    public List<Value> summary() {
+      return List.of(kept, foreign);
+    }
   }
 
   /** Adds without rounding, so that the order of the terms does not show. */
@@ -108,7 +127,7 @@ sealed interface Accumulator {
 
     @Override
     public void add(Value value) {
-      whole &= value instanceof Value.Int;
+      whole &= value instanceof Value.Int || value instanceof Value.BigInt;
       if (!Values.isNumber(value)) {
         foreign = value;
       } else if (Values.isFinite(value)) {
@@ -126,23 +145,36 @@ sealed interface Accumulator {
       if (infinite != 0) {
         return Value.of(infinite);
       }
-      return Storable.of(
-          whole ? Value.of(finite.toBigInteger()) : new Value.Decimal(finite), lost -> {});
+      return Storable.of(exact(), lost -> {});
+    }
+
+    @Override
+    public List<Value> summary() {
+      return List.of(exact(), infinite == 0 ? Value.NULL : Value.of(infinite), foreign);
+    }
+
+    private Value exact() {
+      return whole ? Value.of(finite.toBigInteger()) : new Value.Decimal(finite);
     }
   }
 
-  /** Counts. */
+  /** Adds up the 1 that expanding leaves in place of each value. */
   final class Count implements Accumulator {
     private long count;
 
     @Override
     public void add(Value value) {
-      count++;
+      count += ((Value.Int) value).value();
     }
 
     @Override
     public Value result() {
       return Value.of(count);
+    }
+
+    @Override
+    public List<Value> summary() {
+      return List.of(result());
     }
   }
 
@@ -167,6 +199,11 @@ sealed interface Accumulator {
     @Override
     public Value result() {
       return Storable.of(new Value.Items(items), lost -> {});
+    }
+
+    @Override
+    public List<Value> summary() {
+      return List.of(new Value.Items(items));
     }
   }
 }

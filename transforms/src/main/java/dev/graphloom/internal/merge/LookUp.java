@@ -13,7 +13,7 @@ import java.util.List;
 record LookUp(Merging merging) implements GroupStage {
   @Override
   public List<Channel> channels() {
-    return VertexOutput.channels(merging, Merging.ANSWERS, Merging.EDGES);
+    return VertexOutput.channels(merging, Merging.RELAYS, Merging.ANSWERS, Merging.EDGES);
   }
 
   @Override
@@ -32,7 +32,7 @@ record LookUp(Merging merging) implements GroupStage {
       }
       Answer outcome = Answer.read(merging, first.payload());
       for (Slice entry = rest.next(); entry != null; entry = rest.next()) {
-        reply(Question.read(merging, entry.payload()), outcome);
+        settlement.reply(Question.read(merging, entry.payload()), outcome);
       }
     }
 
@@ -59,7 +59,7 @@ record LookUp(Merging merging) implements GroupStage {
           directory.addCreated(key);
           answer = directory.find(key, question.searchStore());
         }
-        reply(question, answer);
+        settlement.reply(question, answer);
       }
     }
 
@@ -71,14 +71,6 @@ record LookUp(Merging merging) implements GroupStage {
       PropertyFold fold = new PropertyFold(vertices.account(key.type()).rules);
       fold.add(key.values());
       vertices.add(key.type(), key.values(), fold.finish(), 1, rank);
-    }
-
-    private void reply(Question question, Answer answer) {
-      if (question.edge() != null) {
-        settlement.settle(question.edge(), List.of(answer));
-      } else {
-        JoinEnds.answer(merging, question, answer, out);
-      }
     }
   }
 }

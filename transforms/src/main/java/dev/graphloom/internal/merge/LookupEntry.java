@@ -7,7 +7,6 @@ import dev.graphloom.internal.plan.VertexType;
 import dev.graphloom.internal.shuffle.Entry;
 import dev.graphloom.internal.shuffle.Outbox;
 import dev.graphloom.internal.shuffle.Slice;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,46 +55,21 @@ final class LookupEntry {
     out.send(Merging.LOOKUPS, entry);
   }
 
-  /** An edge with one question travels with it. Any other waits where its answers will be sent. */
-  static void ask(Merging merging, OpenEdge edge, Outbox out) {
-    boolean travels = edge.questions() == 1;
-    if (!travels) {
-      JoinEnds.await(merging, edge, out);
+  static void ask(Merging merging, MadeEdge.Wanted key, Question question, Outbox out) {
+    Entry entry = byKey(key, out);
+    entry.writeByte(question.creates() ? CREATING_QUESTION : QUESTION);
+    if (question.creates()) {
+      question.at().writeTo(entry);
+      entry.writeOrdered(question.slot());
     }
-    int slot = 0;
-    for (OpenEdge.End end : List.of(edge.source(), edge.target())) {
-      if (end instanceof OpenEdge.Awaited awaited) {
-        Entry entry = byPosition(edge.at().withOrder(awaited.order()), out);
-        entry.writeByte(QUESTION);
-        send(
-            merging,
-            new Question(travels ? edge : null, edge.at(), slot++, null, false, false),
-            entry,
-            out);
-      } else if (end instanceof OpenEdge.Sought sought) {
-        List<MadeEdge.Wanted> keys = sought.reference().keys();
-        for (MadeEdge.Wanted key : keys) {
-          boolean creates = Question.creates(edge, sought);
-          Entry entry = byKey(key, out);
-          entry.writeByte(creates ? CREATING_QUESTION : QUESTION);
-          if (creates) {
-            edge.at().writeTo(entry);
-            entry.writeOrdered(slot);
-          }
-          send(
-              merging,
-              new Question(
-                  travels ? edge : null,
-                  edge.at(),
-                  slot++,
-                  key,
-                  creates,
-                  edge.policy().searchStore()),
-              entry,
-              out);
-        }
-      }
-    }
+    send(merging, question, entry, out);
+  }
+
+  /** Asks what became of the vertex at a position. */
+  static void askAfter(Merging merging, Position vertex, Question question, Outbox out) {
+    Entry entry = byPosition(vertex, out);
+    entry.writeByte(QUESTION);
+    send(merging, question, entry, out);
   }
 
   private static void send(Merging merging, Question question, Entry entry, Outbox out) {

@@ -2,7 +2,6 @@ package dev.graphloom.internal.merge;
 
 import dev.graphloom.graph.Identity;
 import dev.graphloom.graph.Limits;
-import dev.graphloom.graph.Struct;
 import dev.graphloom.internal.codec.ByteSink;
 import dev.graphloom.internal.codec.ByteSource;
 import dev.graphloom.internal.codec.ValueCodec;
@@ -23,8 +22,12 @@ import org.jspecify.annotations.Nullable;
 public final class Merging implements Serializable {
   private static final long serialVersionUID = 1L;
 
+  /** For input that is too small to have large hubs, or that does not come in stretches. */
+  public static final int NO_HUBS = Integer.MAX_VALUE;
+
   static final Channel VERTICES = Channel.shuffled("vertices");
   static final Channel LOOKUPS = Channel.shuffled("lookups");
+  static final Channel RELAYS = Channel.shuffled("relays");
   static final Channel ANSWERS = Channel.shuffled("answers");
   static final Channel CHAINS = Channel.shuffled("chains");
   static final Channel EDGES = Channel.shuffled("edges");
@@ -37,8 +40,13 @@ public final class Merging implements Serializable {
   final Destination destination;
   final LookupPlan lookups;
   final List<EdgeType> chains;
+  final int hubAfter;
 
-  public Merging(Plan plan, Limits limits, Destination destination) {
+  /**
+   * A key that a worker meets more than {@code hubAfter} times in a stretch is treated as a hub.
+   */
+  public Merging(Plan plan, Limits limits, Destination destination, int hubAfter) {
+    this.hubAfter = hubAfter;
     this.plan = plan;
     this.schema = plan.schema();
     this.limits = limits;
@@ -62,7 +70,7 @@ public final class Merging implements Serializable {
 
   /** The channels of a stage that uses a {@link Scatter}. */
   public List<Channel> scatterChannels() {
-    return channels(VERTICES, LOOKUPS, ANSWERS, EDGES);
+    return channels(VERTICES, LOOKUPS, RELAYS, ANSWERS, EDGES);
   }
 
   /** Adds the stages that follow those that scatter. One that the plan cannot need is left out. */
@@ -76,6 +84,7 @@ public final class Merging implements Serializable {
     }
     flow.group("Merge vertices", VERTICES, new MergeVertices(this));
     flow.group("Look up ends", LOOKUPS, new LookUp(this));
+    flow.group("Relay answers", RELAYS, new Relay(this));
     flow.group("Join ends", ANSWERS, new JoinEnds(this));
     flow.group("Link chains", CHAINS, new LinkChains(this));
     flow.group("Merge edges", EDGES, new MergeEdges(this));
@@ -88,7 +97,14 @@ public final class Merging implements Serializable {
         .toList();
   }
 
+  boolean foldsHubs() {
+    return hubAfter != NO_HUBS;
+  }
+
   private boolean uses(Channel channel) {
+    if (channel.equals(RELAYS)) {
+      return foldsHubs() && lookups.offered().stream().anyMatch(keys -> !keys.isEmpty());
+    }
     if (channel.equals(LOOKUPS)) {
       return lookups.asks();
     }
@@ -99,14 +115,6 @@ public final class Merging implements Serializable {
       return !chains.isEmpty();
     }
     return !channel.equals(EDGES) || !schema.edges().isEmpty();
-  }
-
-  /** Equal bytes for keys that name one vertex. */
-  void writeCanonical(VertexType type, Struct key, ByteSink out) {
-    out.writeCount(type.index());
-    for (int i = 0; i < key.size(); i++) {
-      codec.writeCanonical(key.value(i), out);
-    }
   }
 
   void writeIdentity(Identity identity, ByteSink out) {

@@ -6,7 +6,9 @@ import dev.graphloom.internal.codec.Values;
 import dev.graphloom.internal.convert.Rejection;
 import dev.graphloom.internal.plan.MergeRule;
 import dev.graphloom.internal.plan.Property;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -85,6 +87,28 @@ public final class PropertyFold {
           }
         });
     return result.build();
+  }
+
+  /** A few occurrences, each with the key, that act in another fold as all that this one took. */
+  List<Struct> summary(List<String> key) {
+    if (only != null) {
+      return List.of(only);
+    }
+    List<Struct.Builder> turns = new ArrayList<>();
+    merged.forEach(
+        (name, accumulator) -> {
+          List<Value> values = accumulator.summary();
+          for (int i = 0; i < values.size(); i++) {
+            if (i == turns.size()) {
+              turns.add(Struct.builder());
+            }
+            Value value = values.get(key.contains(name) ? 0 : i);
+            if (!value.isNull()) {
+              turns.get(i).put(name, value);
+            }
+          }
+        });
+    return turns.stream().map(Struct.Builder::build).toList();
   }
 
   private void accumulate(Struct properties, boolean first) {

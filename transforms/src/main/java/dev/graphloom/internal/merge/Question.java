@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param edge there if this is its only question; else the answer goes to {@code at} and {@code
  *     slot}
  * @param key null when asking after a vertex of the edge's own record
+ * @param leads whether it asks for others, which wait in a {@link Relay}
  */
 record Question(
     @Nullable OpenEdge edge,
@@ -20,7 +21,8 @@ record Question(
     int slot,
     MadeEdge.@Nullable Wanted key,
     boolean creates,
-    boolean searchStore) {
+    boolean searchStore,
+    boolean leads) {
 
   /** Only an end of one type, named by its identity, can be made from its reference. */
   static boolean creates(OpenEdge edge, OpenEdge.Sought end) {
@@ -43,6 +45,7 @@ record Question(
     }
     out.writeFlag(creates);
     out.writeFlag(searchStore);
+    out.writeFlag(leads);
   }
 
   static Question read(Merging merging, ByteSource in) {
@@ -52,6 +55,7 @@ record Question(
           Position.read(in),
           in.readInt(),
           in.readFlag() ? merging.readWanted(in) : null,
+          in.readFlag(),
           in.readFlag(),
           in.readFlag());
     }
@@ -64,7 +68,8 @@ record Question(
             0,
             sought.reference().keys().get(0),
             creates(edge, sought),
-            edge.policy().searchStore())
-        : new Question(edge, edge.at(), 0, null, false, false);
+            edge.policy().searchStore(),
+            false)
+        : new Question(edge, edge.at(), 0, null, false, false, false);
   }
 }

@@ -1,6 +1,5 @@
 package dev.graphloom.internal.merge;
 
-import dev.graphloom.graph.Struct;
 import dev.graphloom.internal.expand.Keys;
 import dev.graphloom.internal.plan.VertexType;
 import dev.graphloom.internal.run.StoredVertices;
@@ -24,10 +23,9 @@ record ScanStored(Merging merging, StoredVertices stored) implements Stage<Verte
         stored.forEach(
             type,
             fields -> {
-              Struct key = Keys.of(type.identity(), fields);
-              if (key != null) {
+              if (Keys.of(type.identity(), fields) != null) {
                 new VertexEntry(VertexEntry.Kind.STORED, 1, fields)
-                    .send(merging, type, key, NOWHERE, out);
+                    .send(merging, type, NOWHERE, 0, out);
               }
             });
   }

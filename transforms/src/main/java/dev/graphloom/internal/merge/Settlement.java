@@ -17,13 +17,26 @@ final class Settlement {
   static final String CREATED = "the end was created";
 
   private final Merging merging;
+  private final Outbox out;
   private final Tally tally;
   private final EdgeSender edges;
 
   Settlement(Merging merging, Outbox out) {
     this.merging = merging;
+    this.out = out;
     this.tally = out.tally();
     this.edges = new EdgeSender(merging, out);
+  }
+
+  /** Settles the question's edge, or sends the answer to where that waits. */
+  void reply(Question question, Answer answer) {
+    if (question.edge() != null) {
+      settle(question.edge(), List.of(answer));
+    } else if (question.leads()) {
+      Relay.answer(merging, question, answer, out);
+    } else {
+      JoinEnds.answer(merging, question, answer, out);
+    }
   }
 
   /** The answers are in the order of the edge's questions. */

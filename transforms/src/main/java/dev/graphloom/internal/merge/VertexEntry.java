@@ -12,7 +12,7 @@ import java.util.List;
 /**
  * One occurrence on its way to the group of its identity, where it is sorted by position.
  *
- * @param count how many equal occurrences it stands for
+ * @param count how many occurrences it stands for
  */
 record VertexEntry(Kind kind, long count, Struct properties) {
   private static final List<Kind> KINDS = List.of(Kind.values());
@@ -41,11 +41,16 @@ record VertexEntry(Kind kind, long count, Struct properties) {
     }
   }
 
-  void send(Merging merging, VertexType type, Struct key, Position at, Outbox out) {
+  /** Entries that share a position are sorted by their turn. */
+  void send(Merging merging, VertexType type, Position at, int turn, Outbox out) {
     Entry entry = out.entry();
-    merging.writeCanonical(type, key, entry);
+    entry.writeCount(type.index());
+    for (String field : type.identity()) {
+      merging.codec.writeCanonical(properties.get(field), entry);
+    }
     entry.endGroup();
     at.writeTo(entry);
+    entry.writeByte(turn);
     entry.endKey();
     entry.writeByte(KINDS.indexOf(kind));
     entry.writeCount(count);

@@ -45,7 +45,7 @@ record ExpandHandedOn(Merging merging) implements Stage<KV<byte[], Iterable<byte
             intake.reject(origin, line, ordinal, in.readText(), in.readText(), codec.read(in));
           }
         }
-        intake.endRun();
+        intake.endStretch();
       }
 
       @Override

@@ -91,12 +91,13 @@ public final class Intake {
   }
 
   /** The next record does not follow the last one in source order. */
-  void endRun() {
+  void endStretch() {
+    scatter.endStretch();
     writer.flush();
   }
 
   public void finish() {
-    endRun();
+    endStretch();
     scatter.flush();
     for (Lane lane : lanes) {
       if (lane != null) {

@@ -27,22 +27,40 @@ public record Prepare(Plan plan, Survey survey, Limits limits, @Nullable StoredV
 
   private static final long INPUT_BYTES_PER_COLLECTOR = 8 << 20;
 
+  /** Smaller input cannot make a group that is hard to hold, and is spared the work on hubs. */
+  private static final long INPUT_BYTES_WITH_HUBS = 128 << 20;
+
+  private static final int HUB_AFTER = 256;
+
   /** Runs the job unless the folder has its result, and returns its counts and blocks. */
   public Tally run(Jobs jobs) {
+    return run(jobs, hubAfter());
+  }
+
+  Tally run(Jobs jobs, int hubAfter) {
     Tally tally =
-        jobs.once(JOB, 1, flow -> addTo(flow, jobs.folder(), jobs.runner().parallelism()));
+        jobs.once(
+            JOB, 1, flow -> addTo(flow, jobs.folder(), jobs.runner().parallelism(), hubAfter));
     Review.of(plan, limits, tally);
     return tally;
   }
 
   /** Adds the job's stages to a pipeline. */
   public void addTo(Flow flow, RunFolder folder, int workers) {
+    addTo(flow, folder, workers, hubAfter());
+  }
+
+  private int hubAfter() {
+    return survey.estimatedBytes() > INPUT_BYTES_WITH_HUBS ? HUB_AFTER : Merging.NO_HUBS;
+  }
+
+  private void addTo(Flow flow, RunFolder folder, int workers, int hubAfter) {
     int collectors =
         flow.grouping().isPacked()
             ? 0
             : Math.toIntExact(1 + survey.estimatedBytes() / INPUT_BYTES_PER_COLLECTOR);
     ToRunFolder destination = new ToRunFolder(folder, ValueCodec.of(plan.schema()), collectors);
-    Merging merging = new Merging(plan, limits, destination);
+    Merging merging = new Merging(plan, limits, destination, hubAfter);
     List<Task> tasks = Task.of(plan, survey, workers);
     flow.apply(
         "Read and expand",

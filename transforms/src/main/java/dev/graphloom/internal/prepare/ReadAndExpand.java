@@ -41,6 +41,7 @@ record ReadAndExpand(Merging merging, boolean handsOn) implements Stage<Task> {
             left = new Expanding(part.origin(), intake, left).read(part.split());
           }
         }
+        intake.endStretch();
       }
 
       @Override
@@ -72,8 +73,6 @@ record ReadAndExpand(Merging merging, boolean handsOn) implements Stage<Task> {
         return left;
       } catch (Enough e) {
         return 0;
-      } finally {
-        intake.endRun();
       }
     }
 

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * Splits that one worker reads, one after another.
+ * Splits that follow one another in source order, and that one worker reads.
  *
  * @param mostRecords how many records that pass are loaded from them all
  * @param handOn whether other workers expand the records
@@ -41,7 +41,13 @@ record Task(List<Part> parts, long mostRecords, boolean handOn) implements Seria
                   split.resource(), split.source(), survey.sources().get(split.source()).name()),
               split);
       long bytes = split.estimatedBytes();
-      if (plan.resources().get(split.resource()).maxRows() < Long.MAX_VALUE) {
+      boolean isLimited = plan.resources().get(split.resource()).maxRows() < Long.MAX_VALUE;
+      if (!small.isEmpty() && (isLimited || bytes >= enough || smallBytes >= enough)) {
+        tasks.add(new Task(List.copyOf(small), Long.MAX_VALUE, false));
+        small.clear();
+        smallBytes = 0;
+      }
+      if (isLimited) {
         limited.computeIfAbsent(split.resource(), resource -> new ArrayList<>()).add(part);
       } else if (bytes >= enough) {
         tasks.add(
@@ -49,11 +55,6 @@ record Task(List<Part> parts, long mostRecords, boolean handOn) implements Seria
       } else {
         small.add(part);
         smallBytes += bytes;
-        if (smallBytes >= enough) {
-          tasks.add(new Task(List.copyOf(small), Long.MAX_VALUE, false));
-          small.clear();
-          smallBytes = 0;
-        }
       }
     }
     if (!small.isEmpty()) {

@@ -8,6 +8,7 @@ import java.util.List;
  *
  * @param sources in source order: by resource, then by relative file name; a file that two
  *     resources read is listed for each
+ * @param splits in source order too
  */
 public record Survey(List<Source> sources, List<Split> splits) {
   /**

@@ -10,7 +10,6 @@ import dev.graphloom.internal.tally.Metric;
 import dev.graphloom.internal.tally.Subject;
 import dev.graphloom.internal.tally.Tally;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
@@ -60,17 +59,20 @@ class ModelTest {
     }
   }
 
-  /** Cut at random and shuffled. Some share a task, and the records of some are handed on. */
+  /**
+   * Cut at random. Their sizes decide the order of the tasks: some share one, and the records of
+   * some are handed on.
+   */
   private static List<Split> splits(Scenario scenario, Random random) {
     List<Split> splits = new ArrayList<>();
     List<List<Struct>> resources = List.of(scenario.people(), scenario.clubs());
-    List<Long> sizes = List.of(1L, Prepared.APART, Prepared.APART, Prepared.APART);
+    List<Long> sizes = List.of(1L, 1L, Prepared.APART, Prepared.APART + 1, Prepared.APART + 2);
     int huge = random.nextInt(8);
     for (int resource = 0; resource < resources.size(); resource++) {
       List<Struct> records = resources.get(resource);
       int start = 0;
       while (start < records.size()) {
-        int end = Math.min(records.size(), start + 1 + random.nextInt(15));
+        int end = Math.min(records.size(), start + 1 + random.nextInt(30));
         long size =
             splits.size() == huge ? 16 * Prepared.APART : sizes.get(random.nextInt(sizes.size()));
         splits.add(
@@ -79,7 +81,7 @@ class ModelTest {
         start = end;
       }
     }
-    Collections.shuffle(splits, random);
+
     return splits;
   }
 }

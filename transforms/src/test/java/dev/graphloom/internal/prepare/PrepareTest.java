@@ -92,6 +92,24 @@ class PrepareTest {
   }
 
   @Test
+  void aHubKeepsItsOrderAcrossSpellingsOfItsKey() {
+    Prepared prepared =
+        people(
+            "list",
+            "to_key: to",
+            "{'id':1,'n':1}",
+            "{'id':1,'n':2}",
+            "{'id':1.0,'n':3}",
+            "{'id':1,'n':4}",
+            "{'id':1,'n':5}");
+
+    assertThat(prepared.elements())
+        .singleElement()
+        .extracting(vertex -> vertex.properties().get("n").asText())
+        .isEqualTo("[1, 2, 3, 4, 5]");
+  }
+
+  @Test
   void saysWhyAKeyMatchesNothingAndWarnsWhenNoneDoes() {
     Prepared prepared =
         people(

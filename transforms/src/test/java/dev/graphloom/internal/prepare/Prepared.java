@@ -8,6 +8,7 @@ import dev.graphloom.graph.Struct;
 import dev.graphloom.internal.compile.ManifestCompiler;
 import dev.graphloom.internal.load.ManifestSource;
 import dev.graphloom.internal.load.OptionsRunner;
+import dev.graphloom.internal.merge.Merging;
 import dev.graphloom.internal.plan.Plan;
 import dev.graphloom.internal.read.JsonRecords;
 import dev.graphloom.internal.read.RecordSink;
@@ -27,7 +28,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** What the prepare job makes of records that are cut into splits in a given way. */
+/**
+ * What the prepare job makes of given splits. With the packed shuffle, every key that repeats is
+ * treated as a hub.
+ */
 record Prepared(List<Element> elements, List<Reject> rejects, Tally tally) {
   /** Large enough for a task of its own. The records of a far larger split are handed on. */
   static final long APART = 64 << 20;
@@ -86,7 +90,9 @@ record Prepared(List<Element> elements, List<Reject> rejects, Tally tally) {
     try {
       Tally tally =
           new Prepare(plan, new Survey(sources, List.copyOf(splits)), limits, stored)
-              .run(new Jobs(OptionsRunner.of(null), folder, grouping, Progress.NONE));
+              .run(
+                  new Jobs(OptionsRunner.of(null), folder, grouping, Progress.NONE),
+                  grouping.isPacked() ? 1 : Merging.NO_HUBS);
       List<Reject> rejects = new ArrayList<>();
       Prepare.forEachReject(tally, folder, rejects::add);
       return new Prepared(

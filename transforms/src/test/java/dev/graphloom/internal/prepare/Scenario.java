@@ -46,7 +46,7 @@ record Scenario(
         random.nextBoolean(),
         pick(random, List.of("all", "first", "skip")),
         records(
-            random, 40, Map.of("id", 6, "score", 12, "knows", 8, "day", 2, "hour", 3, "town", 4)),
+            random, 70, Map.of("id", 6, "score", 12, "knows", 8, "day", 2, "hour", 3, "town", 4)),
         records(random, 8, Map.of("id", 6, "town", 3, "size", 3)));
   }
 

@@ -1,0 +1,138 @@
+package dev.graphloom.internal.merge;
+
+import dev.graphloom.graph.Identity;
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.codec.Values;
+import dev.graphloom.internal.expand.Occurrence;
+import dev.graphloom.internal.plan.VertexType;
+import dev.graphloom.internal.shuffle.Outbox;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends occurrences to the groups of their identities. Those of a hub are folded here first, so
+ * that its group does not grow with the input.
+ */
+final class VertexSender {
+  private static final int MOST_HELD = 100_000;
+
+  private final Merging merging;
+  private final Outbox out;
+  private final List<Rules> rules;
+
+  /** Occurrences that are nothing but a key. Their order does not matter. */
+  private final Map<Identity, Held> mentions = new HashMap<>();
+
+  /** The others, within one stretch of the input: no occurrence elsewhere lies between them. */
+  private final Map<Identity, Held> stretch = new HashMap<>();
+
+  private int inStretch;
+
+  private static final class Held {
+    final VertexType type;
+    Position first;
+    long count;
+    int sentAlone;
+    @Nullable PropertyFold fold;
+
+    Held(VertexType type, Position first) {
+      this.type = type;
+      this.first = first;
+    }
+  }
+
+  VertexSender(Merging merging, Outbox out) {
+    this.merging = merging;
+    this.out = out;
+    this.rules = merging.schema.vertices().stream().map(Rules::of).toList();
+  }
+
+  void add(Position at, Occurrence vertex) {
+    if (vertex.isProvisional()) {
+      // It may be the 1.0 of a hub 1, whose fold must not reach past it.
+      if (!stretch.isEmpty() && !vertex.isGenerated()) {
+        sendFold(stretch.remove(canonical(vertex)));
+      }
+      send(at, vertex);
+    } else if (vertex.properties().size() == vertex.key().size()) {
+      mention(at, vertex);
+    } else if (merging.foldsHubs()) {
+      foldIfHub(at, vertex);
+    } else {
+      send(at, vertex);
+    }
+  }
+
+  /** The next occurrence may not follow the last one in source order. */
+  void endStretch() {
+    stretch.values().forEach(this::sendFold);
+    stretch.clear();
+    inStretch = 0;
+  }
+
+  void flush() {
+    endStretch();
+    mentions.forEach(
+        (identity, held) ->
+            new VertexEntry(VertexEntry.Kind.PLAIN, held.count, identity.key())
+                .send(merging, held.type, held.first, 0, out));
+    mentions.clear();
+  }
+
+  private void send(Position at, Occurrence vertex) {
+    new VertexEntry(VertexEntry.Kind.of(vertex), 1, vertex.properties())
+        .send(merging, vertex.type(), at, 0, out);
+  }
+
+  private void mention(Position at, Occurrence vertex) {
+    Held held =
+        mentions.computeIfAbsent(
+            new Identity(vertex.type().name(), vertex.key()), key -> new Held(vertex.type(), at));
+    held.count++;
+    if (at.compareTo(held.first) < 0) {
+      held.first = at;
+    }
+    if (mentions.size() >= MOST_HELD) {
+      flush();
+    }
+  }
+
+  private void foldIfHub(Position at, Occurrence vertex) {
+    Held held = stretch.computeIfAbsent(canonical(vertex), key -> new Held(vertex.type(), at));
+    if (held.sentAlone < merging.hubAfter) {
+      held.sentAlone++;
+      send(at, vertex);
+    } else {
+      if (held.fold == null) {
+        held.fold = new PropertyFold(rules.get(held.type.index()));
+        held.first = at;
+      }
+      held.fold.add(vertex.properties());
+      held.count++;
+    }
+    if (++inStretch >= MOST_HELD) {
+      endStretch();
+    }
+  }
+
+  private void sendFold(@Nullable Held held) {
+    if (held != null && held.fold != null) {
+      List<Struct> summary = held.fold.summary(held.type.identity());
+      for (int i = 0; i < summary.size(); i++) {
+        new VertexEntry(VertexEntry.Kind.PLAIN, i == 0 ? held.count : 0, summary.get(i))
+            .send(merging, held.type, held.first, i, out);
+      }
+    }
+  }
+
+  private static Identity canonical(Occurrence vertex) {
+    Struct key = vertex.key();
+    if (vertex.isProvisional()) {
+      key = key.withValues(key.values().stream().map(Values::canonical).toArray(Value[]::new));
+    }
+    return new Identity(vertex.type().name(), key);
+  }
+}
