@@ -150,7 +150,7 @@ public record Draft(String text, int vertexTypes, int edgeTypes, List<String> em
           5,
           kind.secondaryKeys.isEmpty() ? "blank: true" : "assigned: true",
           kind.identityEvidence);
-      if (kind.properties.keySet().stream().anyMatch("id"::equalsIgnoreCase)) {
+      if (kind.meetsId || kind.properties.keySet().stream().anyMatch("id"::equalsIgnoreCase)) {
         yaml.line(
             5,
             "identity: ["

@@ -19,6 +19,9 @@ final class Kind {
   final Map<String, List<Column>> properties = new LinkedHashMap<>();
   final Set<List<String>> secondaryKeys = new LinkedHashSet<>();
 
+  /** Whether its records have a field `id`, which would be taken for a generated one. */
+  boolean meetsId;
+
   Kind(String name, String evidence, List<String> identity, String identityEvidence) {
     this.name = name;
     this.evidence = evidence;

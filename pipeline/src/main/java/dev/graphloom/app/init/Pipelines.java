@@ -53,6 +53,11 @@ final class Pipelines {
       if (kind != null) {
         kinds.add(kind);
         level.properties.forEach(kind::fill);
+        kind.meetsId |=
+            Stream.concat(
+                    level.columns.stream().map(Column::path),
+                    level.children.stream().map(child -> child.way.keys()))
+                .anyMatch(path -> !path.isEmpty() && path.get(0).equalsIgnoreCase("id"));
       }
       for (Reference reference : level.references) {
         if (!Set.copyOf(reference.key()).equals(Set.copyOf(reference.target().identity))) {

@@ -2,6 +2,7 @@ package dev.graphloom.app.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.graphloom.graph.Struct;
 import dev.graphloom.internal.codec.Json;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -213,6 +214,21 @@ class InitFilesTest {
    <shop><cup id="1"><price unit="EUR">2.5</price></cup><cup id="2"><price unit="NOK">30</price></cup></shop>""");
 
     assertThat(shop.properties("Cup")).contains("{'id':1,'price_unit':'EUR','price':2.5}");
+  }
+
+  @Test
+  void listsThatNeo4jCannotHoldAreKeptAsJson() throws IOException {
+    Drafted probes =
+        draft(
+            "probes.jsonl",
+            """
+   {"id": {"rack": 1}, "readings": [1, null]}
+   {"id": {"rack": 1}, "readings": [2, "off"]}
+   """);
+
+    assertThat(probes.elements())
+        .map(probe -> ((Struct) probe.get("properties")).get("readings").asText())
+        .containsExactlyInAnyOrder("[1,null]", "[2,\"off\"]");
   }
 
   @Test

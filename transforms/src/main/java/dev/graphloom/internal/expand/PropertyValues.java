@@ -122,6 +122,13 @@ final class PropertyValues {
                 .anyMatch(item -> item instanceof Struct || item instanceof Value.Items));
   }
 
+  /** Whether it is a list with a null or with values of several kinds. */
+  private static boolean isUneven(Value value) {
+    return value instanceof Value.Items list
+        && list.values().stream()
+            .anyMatch(item -> item.isNull() || !Values.comparable(item, list.values().get(0)));
+  }
+
   static String describe(Subject owner, String property) {
     return "`" + Printable.shorten(property, 80) + "` of " + owner;
   }
@@ -137,7 +144,9 @@ final class PropertyValues {
       if (value instanceof Struct object && owner.objects() == ObjectRule.FLATTEN) {
         taken[i] = null;
         unfolding.addAll(owner.declared().get(i).name() + "_", object);
-      } else if (value != null && holdsObjects(value)) {
+      } else if (value != null
+          && (holdsObjects(value)
+              || (owner.declared().get(i).type() == ValueType.ANY && isUneven(value)))) {
         taken[i] = Value.of(Json.toText(value));
       }
     }
@@ -162,6 +171,9 @@ final class PropertyValues {
     private void add(String name, Value value) {
       if (value instanceof Struct object && owner.objects() == ObjectRule.FLATTEN) {
         addAll(name + "_", object);
+      } else if (isUneven(value)
+          && (owner.objects() == ObjectRule.JSON || owner.objects() == ObjectRule.FLATTEN)) {
+        place(name, Value.of(Json.toText(value)));
       } else if (!holdsObjects(value) || owner.objects() == ObjectRule.REJECT) {
         place(name, value);
       } else if (owner.objects() == ObjectRule.DEFAULT) {
