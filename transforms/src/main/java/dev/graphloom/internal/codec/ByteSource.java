@@ -92,9 +92,4 @@ public final class ByteSource {
   public byte[] rest() {
     return Arrays.copyOfRange(bytes, position, end);
   }
-
-  /** Appends what has not been read to {@code out}; it stays unread. */
-  public void copyRestTo(ByteSink out) {
-    out.writeRaw(bytes, position, end - position);
-  }
 }

@@ -2,6 +2,7 @@ package dev.graphloom.internal.merge;
 
 import dev.graphloom.graph.Identity;
 import dev.graphloom.graph.Struct;
+import dev.graphloom.internal.codec.ByteSink;
 import dev.graphloom.internal.codec.ValueCodec;
 import dev.graphloom.internal.expand.MadeEdge;
 import dev.graphloom.internal.plan.EdgeType;
@@ -10,7 +11,9 @@ import dev.graphloom.internal.shuffle.Outbox;
 import java.util.List;
 
 /**
- * Sends an edge whose ends are settled to the group of those that may be its duplicates or copies.
+ * Sends an edge whose ends are settled to the group of its source, relation and target. There,
+ * edges that may be duplicates or copies of one another lie side by side, in source order. Keeping a pair together
+ * also spares the store from walking its relationships once for every block.
  */
 final class EdgeSender {
   private final Merging merging;
@@ -32,29 +35,34 @@ final class EdgeSender {
     codec.writeName(variant.relation(), entry);
     codec.writeStruct(source.key(), entry);
     codec.writeStruct(target.key(), entry);
-    writeShared(type, properties, entry);
     entry.endGroup();
-    at.writeTo(entry);
+    writeShared(type, properties, entry);
+at.writeTo(entry);
     entry.endKey();
     codec.writeStruct(properties, entry);
     out.send(Merging.EDGES, entry);
   }
 
-  /** With several keys, no part of the properties is sure to be shared with a duplicate. */
+  /** Writes, with its length, what the edge shares with its duplicates or copies. */
   private void writeShared(EdgeType type, Struct properties, Entry entry) {
+    if (properties.isEmpty() && type.properties().isEmpty()) {
+      entry.writeCount(0); return;
+    }
+    ByteSink shared = new ByteSink();
     if (type.identities().isEmpty()) {
       Rules own = rules.get(type.index());
       PropertyFold alone = new PropertyFold(own);
       alone.add(properties);
       Struct stored = own.stored(alone.finish());
-      entry.writeFlag(stored.isEmpty());
       if (!stored.isEmpty()) {
-        merging.codec.writeCanonical(stored, entry);
+        merging.codec.writeCanonical(stored, shared);
       }
     } else if (type.identities().size() == 1) {
-      for (String name : type.identities().get(0)) {
-        merging.codec.writeCanonical(properties.get(name), entry);
-      }
+      type.identities()
+          .get(0)
+          .forEach(name -> merging.codec.writeCanonical(properties.get(name), shared));
     }
+    entry.writeCount(shared.size());
+    entry.writeRaw(shared.buffer(), 0, shared.size());
   }
 }

@@ -1,5 +1,6 @@
 package dev.graphloom.internal.merge;
 
+import static java.util.Objects.requireNonNull;
 
 import dev.graphloom.graph.Edge;
 import dev.graphloom.graph.Identity;
@@ -17,6 +18,7 @@ import dev.graphloom.internal.tally.Subject;
 import dev.graphloom.internal.tally.Tally;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -51,9 +53,9 @@ record MergeEdges(Merging merging) implements GroupStage {
     final int order;
     long occurrences;
 
-    Kept(Rules rules, Slice first, int order) {
+    Kept(Rules rules, long rank, int order) {
       this.fold = new PropertyFold(rules);
-      this.rank = Position.read(first.subkey()).rank();
+      this.rank = rank;
       this.order = order;
     }
 
@@ -83,10 +85,10 @@ record MergeEdges(Merging merging) implements GroupStage {
     @Override
     public void accept(Slice first, Groups rest) {
       Ends ends = readEnds(first.group());
-      switch (ends.type().identities().size()) {
-        case 0 -> numberCopies(ends, first, rest);
-        case 1 -> absorbDuplicates(ends, first, rest);
-        default -> settleBySeveralKeys(ends, first, rest);
+      if (ends.type().identities().size() > 1) {
+        settleBySeveralKeys(ends, first, rest);
+      } else {
+        settleNeighbours(ends, first, rest);
       }
     }
 
@@ -96,21 +98,27 @@ record MergeEdges(Merging merging) implements GroupStage {
       degrees.flush();
     }
 
-    private void numberCopies(Ends ends, Slice first, Groups rest) {
+    /** Equal neighbours are duplicates if the edge has a key, and copies if it has none. */
+    private void settleNeighbours(Ends ends, Slice first, Groups rest) {
+      boolean keyed = !ends.type().identities().isEmpty();
+      byte[] previous = null;
+      Kept kept = null;
       long copy = 0;
       for (Slice entry = first; entry != null; entry = rest.next()) {
-        Kept kept = new Kept(ends.account().rules, entry, 0);
+        ByteSource subkey = entry.subkey();
+        byte[] shared = subkey.readBytes();
+        boolean equal = Arrays.equals(shared, previous);
+        if (kept == null || !keyed || !equal) {
+          if (kept != null) {
+            emit(ends, kept, copy);
+          }
+          copy = equal ? copy + 1 : 0;
+          kept = new Kept(ends.account().rules, Position.read(subkey).rank(), 0);
+        }
         kept.add(merging.codec.readStruct(entry.payload()));
-        emit(ends, kept, copy++);
+        previous = shared;
       }
-    }
-
-    private void absorbDuplicates(Ends ends, Slice first, Groups rest) {
-      Kept kept = new Kept(ends.account().rules, first, 0);
-      for (Slice entry = first; entry != null; entry = rest.next()) {
-        kept.add(merging.codec.readStruct(entry.payload()));
-      }
-      emit(ends, kept, 0);
+      emit(ends, requireNonNull(kept), copy);
     }
 
     /** A duplicate joins the earliest edge with which it shares any one key. */
@@ -127,8 +135,9 @@ record MergeEdges(Merging merging) implements GroupStage {
                 .min(Comparator.comparingInt(kept -> kept.order))
                 .orElse(null);
         if (earliest == null) {
-
-          earliest = new Kept(ends.account().rules, entry, all.size());
+          ByteSource subkey = entry.subkey();
+          subkey.skip(subkey.readInt());
+          earliest = new Kept(ends.account().rules, Position.read(subkey).rank(), all.size());
           all.add(earliest);
           for (ByteBuffer key : keys) {
             byKey.put(key, earliest);

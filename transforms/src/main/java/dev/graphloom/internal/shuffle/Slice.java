@@ -49,11 +49,6 @@ public final class Slice implements Comparable<Slice> {
     forEachRun(sorted, Slice::sameGroup, consumer);
   }
 
-  /** Calls back with each run of sorted entries that have the same whole key. */
-  public static void forEachKey(List<Slice> sorted, Consumer<List<Slice>> consumer) {
-    forEachRun(sorted, (a, b) -> a.compareTo(b) == 0, consumer);
-  }
-
   private static void forEachRun(
       List<Slice> sorted, BiPredicate<Slice, Slice> same, Consumer<List<Slice>> consumer) {
     int first = 0;
