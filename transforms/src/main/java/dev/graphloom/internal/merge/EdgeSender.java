@@ -12,8 +12,8 @@ import java.util.List;
 
 /**
  * Sends an edge whose ends are settled to the group of its source, relation and target. There,
- * edges that may be duplicates or copies of one another lie side by side, in source order. Keeping a pair together
- * also spares the store from walking its relationships once for every block.
+ * edges that may be duplicates or copies of one another lie side by side, in source order. Keeping
+ * a pair together also spares the store from walking its relationships once for every block.
  */
 final class EdgeSender {
   private final Merging merging;
@@ -37,7 +37,7 @@ final class EdgeSender {
     codec.writeStruct(target.key(), entry);
     entry.endGroup();
     writeShared(type, properties, entry);
-at.writeTo(entry);
+    at.writeTo(entry);
     entry.endKey();
     codec.writeStruct(properties, entry);
     out.send(Merging.EDGES, entry);
@@ -46,7 +46,8 @@ at.writeTo(entry);
   /** Writes, with its length, what the edge shares with its duplicates or copies. */
   private void writeShared(EdgeType type, Struct properties, Entry entry) {
     if (properties.isEmpty() && type.properties().isEmpty()) {
-      entry.writeCount(0); return;
+      entry.writeCount(0);
+      return;
     }
     ByteSink shared = new ByteSink();
     if (type.identities().isEmpty()) {

@@ -8,9 +8,10 @@ import dev.graphloom.internal.merge.Merging;
 import dev.graphloom.internal.read.RecordSink;
 import dev.graphloom.internal.shuffle.Channel;
 import dev.graphloom.internal.shuffle.Entry;
+import dev.graphloom.internal.shuffle.Groups;
 import dev.graphloom.internal.shuffle.Outbox;
-import dev.graphloom.internal.shuffle.Slice;
 import dev.graphloom.internal.shuffle.Stage;
+import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.beam.sdk.values.KV;
@@ -31,20 +32,22 @@ record ExpandHandedOn(Merging merging) implements Stage<KV<byte[], Iterable<byte
     Intake intake = new Intake(merging, out);
     return new Worker<>() {
       @Override
-      public void process(KV<byte[], Iterable<byte[]>> chunk) {
+      public void process(KV<byte[], Iterable<byte[]>> chunk) throws IOException {
         ByteSource address = new ByteSource(chunk.getKey());
         Origin origin = new Origin(address.readInt(), address.readInt(), address.readText());
         RecordCodec codec = codec(merging, origin);
-        for (Slice entry : Slice.sorted(chunk.getValue())) {
-          long ordinal = entry.group().readOrdered();
-          ByteSource in = entry.payload();
-          long line = in.readCount();
-          if (in.readFlag()) {
-            intake.record(origin, line, ordinal, codec.read(in));
-          } else {
-            intake.reject(origin, line, ordinal, in.readText(), in.readText(), codec.read(in));
-          }
-        }
+        Groups.forEach(
+            chunk.getValue(),
+            (entry, none) -> {
+              long ordinal = entry.group().readOrdered();
+              ByteSource in = entry.payload();
+              long line = in.readCount();
+              if (in.readFlag()) {
+                intake.record(origin, line, ordinal, codec.read(in));
+              } else {
+                intake.reject(origin, line, ordinal, in.readText(), in.readText(), codec.read(in));
+              }
+            });
         intake.endStretch();
       }
 

@@ -2,10 +2,7 @@ package dev.graphloom.internal.shuffle;
 
 import dev.graphloom.internal.codec.ByteSink;
 import dev.graphloom.internal.codec.ByteSource;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
-import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 
 /** One entry inside a block, read in place. */
@@ -33,30 +30,6 @@ public final class Slice implements Comparable<Slice> {
     ByteSource in = new ByteSource(block);
     while (in.hasMore()) {
       consumer.accept(new Slice(block, in));
-    }
-  }
-
-  /** The entries of a {@code GroupByKey} group, which is read once, sorted by key. */
-  public static List<Slice> sorted(Iterable<byte[]> blocks) {
-    List<Slice> entries = new ArrayList<>();
-    blocks.forEach(block -> forEach(block, entries::add));
-    SliceSort.sort(entries);
-    return entries;
-  }
-
-  /** Calls back with each run of sorted entries that are grouped by the same bytes. */
-  public static void forEachGroup(List<Slice> sorted, Consumer<List<Slice>> consumer) {
-    forEachRun(sorted, Slice::sameGroup, consumer);
-  }
-
-  private static void forEachRun(
-      List<Slice> sorted, BiPredicate<Slice, Slice> same, Consumer<List<Slice>> consumer) {
-    int first = 0;
-    for (int i = 1; i <= sorted.size(); i++) {
-      if (i == sorted.size() || !same.test(sorted.get(first), sorted.get(i))) {
-        consumer.accept(sorted.subList(first, i));
-        first = i;
-      }
     }
   }
 

@@ -8,6 +8,7 @@ import dev.graphloom.internal.codec.ByteSource;
 import dev.graphloom.internal.codec.ValueCodec;
 import dev.graphloom.internal.plan.VertexType;
 import dev.graphloom.internal.shuffle.Channel;
+import dev.graphloom.internal.shuffle.Groups;
 import dev.graphloom.internal.shuffle.Outbox;
 import dev.graphloom.internal.shuffle.Slice;
 import dev.graphloom.internal.shuffle.Stage;
@@ -46,10 +47,10 @@ record CompareGroups(Comparison job) implements Stage<KV<byte[], Iterable<byte[]
       Difference difference = new Difference(job, out.tally());
       List<Group> chunk = new ArrayList<>();
       try (Connection connection = job.server().connect()) {
-        Slice.forEachGroup(
-            Slice.sorted(partition.getValue()),
-            entries -> {
-              Group group = decode(entries, codec);
+        Groups.forEach(
+            partition.getValue(),
+            (first, rest) -> {
+              Group group = decode(first, rest, codec);
               if (!chunk.isEmpty()
                   && (chunk.size() == CHUNK
                       || !Subject.of(group.any()).equals(Subject.of(chunk.get(0).any())))) {
@@ -64,9 +65,9 @@ record CompareGroups(Comparison job) implements Stage<KV<byte[], Iterable<byte[]
     };
   }
 
-  private static Group decode(List<Slice> entries, ValueCodec codec) {
+  private static Group decode(Slice first, Groups rest, ValueCodec codec) {
     Group group = new Group(new ArrayList<>(1), new ArrayList<>(1));
-    for (Slice entry : entries) {
+    for (Slice entry = first; entry != null; entry = rest.next()) {
       ByteSource in = entry.subkey();
       (in.readByte() == Comparison.PREPARED ? group.prepared() : group.stored())
           .add(codec.readElement(in));
