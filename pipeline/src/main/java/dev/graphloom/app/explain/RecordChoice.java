@@ -21,6 +21,7 @@ final class RecordChoice {
   private final long number;
   private @Nullable Read found;
   private @Nullable Place last;
+  private @Nullable Place next;
   private boolean sharesLine;
 
   /** A record, and whether the next one starts on its line too. */
@@ -83,7 +84,12 @@ final class RecordChoice {
       return new Chosen(found, sharesLine);
     }
     if (last == null) {
-      throw new UsageException(file + " has no records" + (line > 0 ? " up to line " + line : ""));
+      throw new UsageException(
+          next == null ? file + " has no records" : "the first record starts at " + next);
+    }
+    if (next != null && last.line() < line && number == 1) {
+      // The line lies inside a record that began earlier.
+      return new RecordChoice(file, last.line(), last.number()).find(resource, input);
     }
     throw new UsageException(
         "no record starts at "
@@ -110,6 +116,7 @@ final class RecordChoice {
     if (isChosen(place)) {
       found = read;
     } else if (line > 0 && place.line() > line) {
+      next = place;
       return false;
     }
     last = place;

@@ -231,6 +231,15 @@ class ExplainTest {
   }
 
   @Test
+  void takesALineInsideARecordForThatRecord() {
+    shop.with("customers.csv", "id,name\n1,\"Ada\nByron\"\n2,Ben\n");
+
+    assertThat(explain("--record", "customers.csv:3")).startsWith("Record customers.csv:2,");
+    assertThat(run("--record", "customers.csv:1").exits(2).err())
+        .contains("the first record starts at customers.csv:2");
+  }
+
+  @Test
   void keepsDataFromSteeringTheTerminal() {
     shop.with("orders.jsonl", "{\"number\": \"\\u001b[2J\", \"\\u001b\": 1}\n");
 

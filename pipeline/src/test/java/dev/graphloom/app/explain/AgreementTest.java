@@ -40,17 +40,18 @@ import org.junit.jupiter.params.provider.MethodSource;
 class AgreementTest {
   private static final Path CONFORMANCE = Path.of("../transforms/src/test/resources/conformance");
 
-  static Stream<Path> folders() {
+  static Stream<Path> manifests() {
     return Stream.of(Path.of("../manifests"), CONFORMANCE)
         .flatMap(parent -> RunFolder.list(parent).stream())
-        .filter(Files::isDirectory);
+        .flatMap(
+            folder -> Stream.of(folder.resolve("manifest.yaml"), folder.resolve("import.json")))
+        .filter(Files::exists);
   }
 
   @ParameterizedTest
-  @MethodSource("folders")
-  void theRecordsTogetherMakeTheGraphOfALoad(Path folder) {
-    ManifestSource source =
-        ManifestSource.read(folder.resolve("manifest.yaml"), Map.of(), Limits.DEFAULT);
+  @MethodSource("manifests")
+  void theRecordsTogetherMakeTheGraphOfALoad(Path manifest) {
+    ManifestSource source = ManifestSource.read(manifest, Map.of(), Limits.DEFAULT);
     Plan plan = source.compile(ManifestCompiler.Purpose.LOAD).plan();
     Input input =
         new Input(plan, source.folder(), Limits.DEFAULT, OptionalLong.empty(), Progress.NONE);
