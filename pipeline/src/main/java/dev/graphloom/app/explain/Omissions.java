@@ -70,12 +70,17 @@ final class Omissions {
         } else {
           steps(descend.pipeline(), reasons);
         }
-      } else if (makesElements(step) && !reasons.isEmpty()) {
+      } else if (makesElements(step) && !reasons.isEmpty() && (ran || !hasTwin(step))) {
         items.add(new Item(Phrases.element(step, schema), null, step.span(), reasons));
       } else if (step instanceof Step.Pair pair && !active.contains(pair.span())) {
         items.add(Item.of(Phrases.element(step, schema), step.span(), unpaired(pair)));
       }
     }
+  }
+
+  /** One line of an ArcadeDB config can become alternative steps, of which another has run. */
+  private boolean hasTwin(Step step) {
+    return active.contains(step.span());
   }
 
   private static boolean makesElements(Step step) {

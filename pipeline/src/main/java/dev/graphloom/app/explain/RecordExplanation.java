@@ -58,7 +58,10 @@ public final class RecordExplanation implements Explanation {
     Resolver resolver = new Resolver(input, read.place(), expansion);
     expansion.vertices().forEach(vertex -> vertex(vertex, resolver));
     for (MadeEdge edge : expansion.edges()) {
-      boolean inferred = schema.edges().stream().anyMatch(type -> type.span().equals(edge.span()));
+      boolean inferred =
+          resource.inferred().stream()
+              .map(schema.edges()::get)
+              .anyMatch(type -> type.span().equals(edge.span()));
       for (Item item : resolver.resolve(edge)) {
         (item.element() == null ? notMade : edges)
             .add(

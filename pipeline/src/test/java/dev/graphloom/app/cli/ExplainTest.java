@@ -240,6 +240,31 @@ class ExplainTest {
   }
 
   @Test
+  void namesTheEarlierRecordThatDropsARepeatedVertex() {
+    shop.edit("manifest.yaml", "identity: [number],", "identity: [number], on_duplicate: skip,")
+        .with("orders.jsonl", Shop.ORDERS + "{\"number\": \"a\", \"buyer\": 3, \"total\": 5}\n");
+
+    assertThat(explain("--record", "orders:1")).doesNotContain("Not made");
+    assertThat(explain("--record", "orders:4"))
+        .contains(
+            "makes nothing",
+            "an earlier record has the identity: orders.jsonl:1",
+            "an end repeats the identity");
+    assertThat(explain("--vertex", "order:a"))
+        .containsSubsequence("total = 10", "lost: 5 from orders.jsonl:4", "are dropped");
+  }
+
+  @Test
+  void followsTheLinesOfAnArcadeConfig() {
+    assertThat(
+            Shop.run("explain", "../manifests/stackexchange/import.json", "--record", "Posts.xml:3")
+                .exits(0)
+                .out())
+        .contains("User {Id: 1} -ASKED-> Question {Id: 1}  [line 10]")
+        .doesNotContain("Not made");
+  }
+
+  @Test
   void keepsDataFromSteeringTheTerminal() {
     shop.with("orders.jsonl", "{\"number\": \"\\u001b[2J\", \"\\u001b\": 1}\n");
 
