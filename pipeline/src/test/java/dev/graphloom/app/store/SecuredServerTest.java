@@ -83,6 +83,24 @@ class SecuredServerTest {
         .hasMessageContaining("+ssc");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"bolt+s", "neo4j+s"})
+  void tlsToAServerWithoutItIsRefusedWithAdvice(String scheme) {
+    String plain = Neo4jServer.shared().uri().replace("bolt", scheme);
+
+    assertThatThrownBy(() -> Prepared.of(folder, List.of()).load(plain, OPTIONS))
+        .hasMessageContaining("only if, it uses TLS");
+  }
+
+  @Test
+  void aPasswordThatMustBeChangedIsNamedAsTheCause() {
+    server.query("CREATE OR REPLACE USER fresh SET PASSWORD 'first-password' CHANGE REQUIRED");
+    WriteOptions fresh = OPTIONS.withCredentials(new Credentials("fresh", "first-password"));
+
+    assertThatThrownBy(() -> Prepared.of(folder, List.of()).load(server.uri(), fresh))
+        .hasMessageContaining("wants a new password first");
+  }
+
   @Test
   void aWrongOrMissingPasswordIsOneSentenceThatDoesNotRepeatIt() {
     Prepared prepared = Prepared.of(folder, List.of());

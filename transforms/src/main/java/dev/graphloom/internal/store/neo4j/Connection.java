@@ -2,6 +2,7 @@ package dev.graphloom.internal.store.neo4j;
 
 import dev.graphloom.graph.LoadException;
 import dev.graphloom.internal.store.Credentials;
+import java.nio.channels.ClosedChannelException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -9,7 +10,9 @@ import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.neo4j.bolt.connection.exception.BoltServiceUnavailableException;
 import org.neo4j.driver.AccessMode;
 import org.neo4j.driver.Driver;
 import org.neo4j.driver.Record;
@@ -143,18 +146,30 @@ public final class Connection implements AutoCloseable {
               + account.username()
               + "; check NEO4J_USERNAME and NEO4J_PASSWORD";
     }
+    if (Fault.name(failure).equals("CredentialsExpired")) {
+      return server.uri()
+          + " wants a new password first; set one with graphloom query --to "
+          + server.uri()
+          + " --database system \"ALTER CURRENT USER SET PASSWORD FROM 'old' TO 'new'\"";
+    }
     if (isUnknownDatabase(failure)) {
       return server.uri()
           + " has no database named "
           + server.database()
           + "; choose one with --database";
     }
-    Throwable root = failure;
-    while (root.getCause() != null) {
-      root = root.getCause();
-    }
+    Throwable root = root(failure);
     if (failure instanceof ServiceUnavailableException) {
-      return "cannot reach " + server.uri() + ": " + Fault.reason(root);
+      String reason = Fault.reason(root);
+      boolean hungUp =
+          root instanceof ClosedChannelException
+              || reason.startsWith("Connection to the database terminated");
+      return "cannot reach "
+          + server.uri()
+          + ": "
+          + (hungUp
+              ? "it closed the connection; write +s after the scheme if, and only if, it uses TLS"
+              : reason);
     }
     if (failure instanceof SecurityException
         && failure.getCause() instanceof javax.net.ssl.SSLException) {
@@ -165,6 +180,18 @@ public final class Connection implements AutoCloseable {
           + "; for a self-signed certificate, write +ssc in place of +s";
     }
     return server.uri() + " answered: " + Fault.reason(failure);
+  }
+
+  /** A routing driver keeps what each server did among the suppressed exceptions. */
+  private static Throwable root(Throwable failure) {
+    if (failure.getCause() != null) {
+      return root(failure.getCause());
+    }
+    return Stream.of(failure.getSuppressed())
+        .filter(BoltServiceUnavailableException.class::isInstance)
+        .findFirst()
+        .map(Connection::root)
+        .orElse(failure);
   }
 
   private Session session(AccessMode mode) {
