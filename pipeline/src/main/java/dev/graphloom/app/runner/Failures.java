@@ -23,6 +23,13 @@ final class Failures {
     if (causes.stream().anyMatch(cause -> type(cause).equals(OutOfMemoryError.class.getName()))) {
       return new LoadException("the " + job + " job ran out of memory: " + memoryAdvice, failure);
     }
+    if (reason(failure).startsWith("Insufficient number of network buffers")) {
+      return new LoadException(
+          "the "
+              + job
+              + " job ran out of Flink's network memory: set taskmanager.memory.network.min and .max to 128 MB for each slot",
+          failure);
+    }
     return new LoadException("the " + job + " job failed: " + reason(failure), failure);
   }
 

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.client.program.ClusterClient;
 
@@ -71,6 +72,8 @@ record SubmittedJob(RunFolder folder) {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new LoadException("interrupted while stopping Flink job " + id, e);
+    } catch (TimeoutException e) {
+      throw new LoadException("Flink job " + id + " did not stop in " + seconds + " seconds", e);
     } catch (Exception e) {
       throw new LoadException("Flink job " + id + " did not stop: " + Failures.reason(e), e);
     }
