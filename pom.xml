@@ -21,6 +21,7 @@
     <module>transforms</module>
     <module>pipeline</module>
     <module>benchmark</module>
+    <module>examples/bikes</module>
   </modules>
 
   <properties>

@@ -24,7 +24,11 @@
         <include>config/jvm.options</include>
         <include>docs/**</include>
         <include>manifests/**</include>
+        <include>examples/**</include>
       </includes>
+      <excludes>
+        <exclude>**/target/**</exclude>
+      </excludes>
     </fileSet>
     <fileSet>
       <directory>${project.build.directory}</directory>
