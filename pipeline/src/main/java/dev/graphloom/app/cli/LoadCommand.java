@@ -126,7 +126,7 @@ final class LoadCommand implements Callable<Integer> {
       String message = String.valueOf(e.getMessage());
       throw beamArguments.stream()
           .map(argument -> argument.split("=", 2)[0])
-          .filter(name -> message.contains("`" + name + "`"))
+          .filter(name -> name.startsWith("-") && message.contains("`" + name + "`"))
           .flatMap(name -> Nearest.to(name, spec.optionsMap().keySet()).stream())
           .findFirst()
           .map(meant -> new UsageException(message + "; did you mean " + meant + "?"))

@@ -1,0 +1,129 @@
+package dev.graphloom.app.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.graphloom.app.Neo4jServer;
+import dev.graphloom.internal.run.RunFolder;
+import dev.graphloom.ledger.Ledger;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+/** Opens what format 1 stored. A failure here means that users' folders no longer open either. */
+class FormatsTest {
+  private static final Path STORED = Path.of("src/test/resources/formats/1");
+
+  /** What the stored files say in place of their folder and their server. */
+  private static final String FOLDER = "/srv/shop";
+
+  private static final String SERVER = "bolt://graph.example:7687";
+
+  @TempDir Path folder;
+  private Neo4jServer server;
+  private Shop shop;
+
+  @BeforeEach
+  void copy() throws IOException {
+    server = Neo4jServer.shared();
+    shop = new Shop(folder.toRealPath());
+    try (Stream<Path> files = Files.walk(STORED)) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        String name = STORED.relativize(file).toString();
+        RunFolder.commit(folder.resolve(name), Files.readAllBytes(file));
+        if (name.endsWith("run.json")) {
+          shop.edit(name, FOLDER, shop.path("")).edit(name, SERVER, server.uri());
+        }
+      }
+    }
+  }
+
+  @Test
+  void aReportOpensAndTodaysHasAllItsFields() throws IOException {
+    Ledger stored = shop.report("finished");
+    assertThat(stored.outcome()).isEqualTo(Ledger.Outcome.LOADED_WITH_REJECTS);
+    assertThat(stored.recordsRejected()).isEqualTo(2);
+    assertThat(stored.edgesWritten("placed")).isEqualTo(3);
+
+    load().exits(3);
+
+    assertThat(fields("run/report.json")).containsAll(fields("finished/report.json"));
+    assertThat(fields("run/rejects.jsonl")).containsAll(fields("finished/rejects.jsonl"));
+  }
+
+  @Test
+  void aRejectsFileCanBeMendedAndRetried() {
+    shop.edit("finished/rejects.jsonl", "\"total\":\"fifty\"", "\"total\":50");
+
+    shop.retry("finished", "run").exits(3);
+
+    assertThat(shop.text("run/mends.jsonl")).isEqualTo(shop.text("retried/mends.jsonl"));
+    assertThat(server.count("MATCH (o:order {number: 'e'}) RETURN o.total")).isEqualTo(50);
+  }
+
+  @Test
+  void mendsCarryOver() {
+    shop.retry("retried", "run").exits(3);
+
+    assertThat(server.count("MATCH (o:order {number: 'e'}) RETURN o.total")).isEqualTo(50);
+  }
+
+  @Test
+  void aRunThatWasKilledWhileWritingEdgesIsFinishedFromItsBlocks() {
+    load().exits(3);
+    List<String> undisturbed = server.graph();
+    server.query("MATCH ()-[edge]->() DELETE edge");
+    String database = server.query("CALL db.info()").get(0).get("id").asText();
+    shop.edit("interrupted/work/store-begun", "DATABASE-ID", database);
+
+    Shop.run("load", "--resume", shop.path("interrupted"), "--rows-per-second", "0").exits(3);
+
+    assertThat(server.graph()).isEqualTo(undisturbed);
+  }
+
+  @Test
+  void aNewerFormatIsRefusedByName() {
+    shop.edit("interrupted/run.json", "\"format\" : 1", "\"format\" : 2")
+        .edit("finished/rejects.jsonl", "\"format\":1", "\"format\":2")
+        .edit("finished/report.json", "\"format\" : 1", "\"format\" : 2")
+        .edit("manifest.yaml", "manifest_format: 1", "manifest_format: 2");
+
+    assertThat(load().exits(2).err()).contains("format 2");
+    shop.edit("manifest.yaml", "manifest_format: 2", "manifest_format: 1");
+    assertThat(Shop.run("load", "--resume", shop.path("interrupted")).exits(2).err())
+        .contains("run folder format 2");
+    assertThat(shop.retry("finished", "run").exits(2).err()).contains("rejects format 2");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> shop.report("finished"))
+        .withMessageContaining("report format 2");
+  }
+
+  private Shop.Result load() {
+    return Shop.run(
+        "load", shop.path("manifest.yaml"), "--to", server.uri(), "--run-dir", shop.path("run"));
+  }
+
+  /** The path and kind of each value in the file's first document. */
+  private Set<String> fields(String file) throws IOException {
+    Set<String> paths = new TreeSet<>();
+    collect("", new ObjectMapper().readTree(shop.text(file)), paths);
+    return paths;
+  }
+
+  private static void collect(String path, JsonNode node, Set<String> paths) {
+    paths.add(path + ": " + node.getNodeType());
+    if (node.isArray()) {
+      node.forEach(item -> collect(path + "[]", item, paths));
+    }
+    node.properties().forEach(field -> collect(path + "." + field.getKey(), field.getValue(), paths));
+  }
+}
