@@ -1,12 +1,12 @@
 package dev.graphloom.app.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.graphloom.internal.run.RunFolder;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-
-import static org.assertj.core.api.Assertions.assertThat;
 
 class FileTargetTest {
   @TempDir Path folder;

@@ -1,5 +1,8 @@
 package dev.graphloom.app.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.graphloom.app.Neo4jServer;
@@ -15,9 +18,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 /** Opens what format 1 stored. A failure here means that users' folders no longer open either. */
 class FormatsTest {
@@ -124,6 +124,7 @@ class FormatsTest {
     if (node.isArray()) {
       node.forEach(item -> collect(path + "[]", item, paths));
     }
-    node.properties().forEach(field -> collect(path + "." + field.getKey(), field.getValue(), paths));
+    node.properties()
+        .forEach(field -> collect(path + "." + field.getKey(), field.getValue(), paths));
   }
 }
