@@ -73,9 +73,7 @@ record ToPipeline() implements Destination {
 
     @ProcessElement
     public void process(ProcessContext context) {
-      for (byte[] block : context.element().getValue()) {
-        Slice.forEach(block, entry -> output(entry.whole(), context));
-      }
+      Slice.forEach(context.element().getValue(), entry -> output(entry.whole(), context));
     }
 
     private void output(ByteSource in, ProcessContext context) {

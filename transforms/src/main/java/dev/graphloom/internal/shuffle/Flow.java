@@ -175,10 +175,9 @@ public final class Flow {
     @Override
     public Worker<KV<byte[], Iterable<byte[]>>> start(Outbox out) {
       return group -> {
-        for (byte[] block : group.getValue()) {
-          Slice.forEach(
-              block, entry -> out.tally().addAll(Tally.fromBytes(entry.payload().readBytes())));
-        }
+        Slice.forEach(
+            group.getValue(),
+            entry -> out.tally().addAll(Tally.fromBytes(entry.payload().readBytes())));
       };
     }
   }

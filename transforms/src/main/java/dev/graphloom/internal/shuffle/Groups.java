@@ -42,7 +42,9 @@ public final class Groups {
     try {
       List<Slice> held = new ArrayList<>();
       long bytes = 0;
-      for (byte[] block : blocks) {
+      Fragments fragments = new Fragments();
+      for (byte[] arrived : blocks) {
+        byte[] block = fragments.receive(arrived);
         if (bytes + (long) SLICE_BYTES * held.size() > budget) {
           SliceSort.sort(held);
           spilled.add(new SpilledRun(held));

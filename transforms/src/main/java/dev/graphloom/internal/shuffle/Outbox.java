@@ -119,7 +119,7 @@ public final class Outbox {
 
   private void emit(Channel channel, byte[] address, @Nullable ByteSink buffer) {
     if (buffer != null && buffer.size() > 0) {
-      receiver.accept(channel, address, buffer.toArray());
+      Fragments.send(buffer, block -> receiver.accept(channel, address, block));
       buffered -= buffer.size();
       buffer.clear();
     }

@@ -25,12 +25,23 @@ public final class Slice implements Comparable<Slice> {
     in.skip(length);
   }
 
+  /** The entries that a {@code GroupByKey} delivered, unsorted. */
+  public static void forEach(Iterable<byte[]> blocks, Consumer<Slice> consumer) {
+    Fragments fragments = new Fragments();
+    blocks.forEach(arrived -> forEach(fragments.receive(arrived), consumer));
+  }
+
   /** The entries of one block, in the order sent. */
-  public static void forEach(byte[] block, Consumer<Slice> consumer) {
+  static void forEach(byte[] block, Consumer<Slice> consumer) {
     ByteSource in = new ByteSource(block);
     while (in.hasMore()) {
       consumer.accept(new Slice(block, in));
     }
+  }
+
+  /** In bytes. */
+  public int size() {
+    return end - start;
   }
 
   /** The whole entry, from its first byte. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -12,6 +13,7 @@ import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
 
 class GroupsTest {
   private static final Channel CHANNEL = Channel.inOrder("test");
@@ -55,5 +57,32 @@ class GroupsTest {
         });
 
     assertThat(found).isEqualTo(expected);
+  }
+
+  @Test
+  void hugeEntriesTravelInFragmentsThatMayArriveInAnyOrder() throws IOException {
+    Random random = new Random(7);
+    List<byte[]> blocks = new ArrayList<>();
+    Outbox out = new Outbox(Grouping.PER_IDENTITY, (channel, address, block) -> blocks.add(block));
+    List<byte[]> sent = new ArrayList<>();
+    for (int length : List.of(10, 7 << 20, 100, 2 << 20, 5 << 20)) {
+      byte[] payload = new byte[length];
+      random.nextBytes(payload);
+      Entry entry = out.entry();
+      entry.writeByte(sent.size());
+      entry.endGroup();
+      entry.writeBytes(payload);
+      out.send(CHANNEL, entry);
+      sent.add(payload);
+    }
+    out.flush();
+    Collections.shuffle(blocks, random);
+
+    List<byte[]> found = new ArrayList<>();
+    Groups.forEach(blocks, (first, rest) -> found.add(first.payload().readBytes()));
+
+    assertThat(blocks.stream().map(block -> block.length))
+        .allMatch(length -> length < Fragments.MOST_BYTES + 100);
+    assertThat(Arrays.deepEquals(found.toArray(), sent.toArray())).isTrue();
   }
 }

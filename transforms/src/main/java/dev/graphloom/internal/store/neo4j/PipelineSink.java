@@ -163,16 +163,18 @@ public record PipelineSink(Server server, Schema schema, WriteOptions options)
       return shard -> {
         try (Connection connection = sink.server().connect()) {
           List<Element> elements = new ArrayList<>();
-          long bytes = 0;
-          for (byte[] block : shard.getValue()) {
-            Slice.forEach(block, entry -> elements.add(codec.readElement(entry.payload())));
-            bytes += block.length;
-            if (bytes >= BUFFERED_BYTES) {
-              send(connection, elements, out.tally());
-              elements.clear();
-              bytes = 0;
-            }
-          }
+          long[] bytes = {0};
+          Slice.forEach(
+              shard.getValue(),
+              entry -> {
+                elements.add(codec.readElement(entry.payload()));
+                bytes[0] += entry.size();
+                if (bytes[0] >= BUFFERED_BYTES) {
+                  send(connection, elements, out.tally());
+                  elements.clear();
+                  bytes[0] = 0;
+                }
+              });
           send(connection, elements, out.tally());
         }
       };
