@@ -23,6 +23,14 @@ final class Failures {
     if (causes.stream().anyMatch(cause -> type(cause).equals(OutOfMemoryError.class.getName()))) {
       return new LoadException("the " + job + " job ran out of memory: " + memoryAdvice, failure);
     }
+    if (reason(failure).contains("maximum size of a sort buffer")) {
+      return new LoadException(
+          "the "
+              + job
+              + " job outgrew Flink's sort buffers: add --maxBundleSize=20, or "
+              + memoryAdvice,
+          failure);
+    }
     if (reason(failure).startsWith("Insufficient number of network buffers")) {
       return new LoadException(
           "the "

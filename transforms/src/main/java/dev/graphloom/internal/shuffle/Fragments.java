@@ -8,11 +8,12 @@ import java.util.UUID;
 import java.util.function.Consumer;
 
 /**
- * Carries a very large block through a {@code GroupByKey} in parts, because Flink fails on an
- * element that is larger than one of its sort buffers. An instance joins the parts of one group.
+ * Carries an oversized block through a {@code GroupByKey} in parts. Beam's Flink runner joins a
+ * bundle's blocks of one key into one record, and fails if that exceeds a sort buffer, so blocks
+ * must stay small whatever their entries are. An instance joins the parts of one group.
  */
 final class Fragments {
-  static final int MOST_BYTES = 2 << 20;
+  static final int MOST_BYTES = 72 << 10;
 
   /** No block starts so: as an entry's lengths, it would be a key shorter than its group. */
   private static final short MARK = 0x0100;
