@@ -156,7 +156,7 @@ record PairCompiler(Context context, Step.Ambiguity onAmbiguous) {
             .report(
                 Code.UNKNOWN_IDENTITY, step.span(end + "_match"), "no vertex has such an identity");
       }
-      return new Step.Side(-1, name.text(), List.of(name.text()), null, keys);
+      return new Step.Side(-1, name.text(), List.of(name.text()), true, null, keys);
     }
     VertexType type = context.vertex(name);
     if (type == null) {
@@ -184,7 +184,12 @@ record PairCompiler(Context context, Step.Ambiguity onAmbiguous) {
                 .flatMap(match -> Stream.ofNullable(step.text(match)))
                 .toList();
     return new Step.Side(
-        type.index(), null, matches, byRole ? null : step.text("exclude_" + end), keys);
+        type.index(),
+        null,
+        matches,
+        !byRole && step.has("match_" + end),
+        byRole ? null : step.text("exclude_" + end),
+        keys);
   }
 
   private static int key(Fields step, String key, VertexType type) {

@@ -46,8 +46,8 @@ final class PairSteps {
   static Step.Pair inferred(EdgeType edge, Schema schema) {
     List<Integer> keys = Collections.nCopies(schema.vertices().size(), VertexType.PRIMARY);
     return new Step.Pair(
-        new Step.Side(schema.vertex(edge.source()).index(), null, List.of(), null, keys),
-        new Step.Side(schema.vertex(edge.target()).index(), null, List.of(), null, keys),
+        new Step.Side(schema.vertex(edge.source()).index(), null, List.of(), false, null, keys),
+        new Step.Side(schema.vertex(edge.target()).index(), null, List.of(), false, null, keys),
         new Step.Relation(edge.relation(), null, Map.of(), false),
         List.of(),
         List.of(),
@@ -97,9 +97,7 @@ final class PairSteps {
     if (sources.isEmpty() || targets.isEmpty()) {
       return false;
     }
-    boolean toldApart =
-        !step.source().matches().containsAll(step.target().matches())
-            && !step.target().matches().containsAll(step.source().matches());
+    boolean toldApart = step.source().singledOut() && step.target().singledOut();
     List<Pairing.Pair> pairs =
         sourceType != targetType || toldApart
             ? Pairing.of(level.location, sources, targets, out)

@@ -181,12 +181,14 @@ public sealed interface Step extends Serializable {
    *
    * @param type -1 when the role decides
    * @param matches keys or roles that a location must all have
+   * @param singledOut whether a role or a match is given for this end in particular
    * @param keys for each vertex type, by index, the key that finds it; -1 if it has none such
    */
   record Side(
       int type,
       @Nullable String role,
       List<String> matches,
+      boolean singledOut,
       @Nullable String exclude,
       List<Integer> keys)
       implements Serializable {}
