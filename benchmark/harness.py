@@ -84,7 +84,8 @@ def server(home):
     """A Neo4j server process on loopback, for the store in a folder or a new one. Yields its URI."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        address = f"127.0.0.1:{probe.getsockname()[1]}"
+        port = probe.getsockname()[1]
+    address = f"127.0.0.1:{port}"
     (home / "conf").mkdir(parents=True, exist_ok=True)
     (home / "conf/neo4j.conf").write_text(f"""server.bolt.listen_address={address}
 server.http.enabled=false
@@ -99,13 +100,19 @@ internal.dbms.bolt.netty_server_shutdown_quiet_period=0
     with open(log, "w") as out, subprocess.Popen(command, stdout=out, stderr=out) as process:
         try:
             deadline = time.monotonic() + 180
-            while "Started." not in log.read_text():
+            while not listens(port):
                 if process.poll() is not None or time.monotonic() > deadline:
                     raise Failure(f"Neo4j did not start:\n{log.read_text()[-2000:]}")
                 time.sleep(0.2)
             yield f"bolt://{address}"
         finally:
             process.kill()
+
+
+def listens(port):
+    """Neo4j opens its port once its databases have started."""
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def hardware():

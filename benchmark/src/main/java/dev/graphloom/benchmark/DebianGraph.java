@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDateTime;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -62,7 +63,7 @@ final class DebianGraph {
       String relation = group.getKey().replace('-', '_');
       for (JsonNode dependency : group.getValue()) {
         String other = dependency.path("name").textValue();
-        if (other != null && !other.equals(name)) {
+        if (other != null) {
           vertex(packages, "name", other);
           edges(relation).put(new Ends(name, other), 1);
         }
@@ -74,7 +75,9 @@ final class DebianGraph {
     String name = record.get("package").asText();
     long id = record.get("bug_num").asLong();
     vertex(packages, "name", name);
-    copy(record, vertex(bugs, "id", id), "subject", "severity", "date");
+    Map<String, Object> bug = vertex(bugs, "id", id);
+    copy(record, bug, "subject", "severity");
+    bug.put("date", LocalDateTime.parse(record.get("date").asText()));
     edges(HAS_BUG).merge(new Ends(name, id), 1, Integer::sum);
   }
 

@@ -30,7 +30,7 @@ public final class OrdersRecipe {
           UNWIND document.orders AS given
           MERGE (purchase:Order {order_id: given.order_id})
           SET purchase.placed_at = datetime(given.placed_at),
-              purchase.city = given.shipping.city, purchase.zip = given.shipping.zip
+              purchase.shipping_city = given.shipping.city, purchase.shipping_zip = given.shipping.zip
           MERGE (user)-[:PLACED]->(purchase)
           WITH purchase, given
           CALL (purchase, given) {
