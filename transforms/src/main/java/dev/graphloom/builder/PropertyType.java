@@ -1,6 +1,5 @@
 package dev.graphloom.builder;
 
-
 /**
  * What a property is converted to. A value that cannot be rejects its record.
  *

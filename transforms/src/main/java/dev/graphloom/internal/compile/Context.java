@@ -1,6 +1,5 @@
 package dev.graphloom.internal.compile;
 
-
 import dev.graphloom.internal.diagnostic.Code;
 import dev.graphloom.internal.diagnostic.Diagnostics;
 import dev.graphloom.internal.diagnostic.Nearest;
