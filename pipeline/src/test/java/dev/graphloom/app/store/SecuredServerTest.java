@@ -5,15 +5,22 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.graphloom.Graphloom;
+import dev.graphloom.Manifest;
 import dev.graphloom.app.Neo4jServer;
+import dev.graphloom.builder.ManifestBuilder;
+import dev.graphloom.builder.PropertyType;
+import dev.graphloom.builder.Source;
 import dev.graphloom.graph.Element;
 import dev.graphloom.graph.LoadException;
 import dev.graphloom.graph.Vertex;
+import dev.graphloom.internal.run.RunFolder;
 import dev.graphloom.internal.store.Credentials;
 import dev.graphloom.internal.store.WriteOptions;
 import dev.graphloom.internal.tally.Metric;
 import dev.graphloom.internal.tally.Tally;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
@@ -22,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -113,6 +121,31 @@ class SecuredServerTest {
         .hasMessageNotContaining("horse");
     assertThatThrownBy(() -> prepared.load(server.uri(), OPTIONS.withCredentials(null)))
         .hasMessageContaining("set NEO4J_USERNAME and NEO4J_PASSWORD");
+  }
+
+  @Test
+  void theFolderOfAnUnfinishedRunHoldsNoPassword(@TempDir Path run) throws IOException {
+    Files.writeString(folder.resolve("people.csv"), "id\n1\nnobody\n");
+    Manifest manifest =
+        ManifestBuilder.named("people")
+            .vertex("Person", Source.files("people.csv"), p -> p.identity("id", PropertyType.INT))
+            .build();
+    Graphloom load =
+        Graphloom.load(manifest)
+            .withData(folder.toString())
+            .withRunFolder(run)
+            .to(server.uri())
+            .withCredentials("neo4j", PASSWORD);
+
+    assertThatThrownBy(load.withMaxRejects(0)::run).hasMessageContaining("1 record was rejected");
+    try (Stream<Path> files = Files.walk(run)) {
+      assertThat(files.filter(Files::isRegularFile))
+          .hasSizeGreaterThan(4)
+          .noneMatch(
+              file ->
+                  new String(RunFolder.read(file), StandardCharsets.ISO_8859_1).contains(PASSWORD));
+    }
+    assertThat(load.resume(run).vertex("Person").confirmed()).isEqualTo(1);
   }
 
   @Test
