@@ -11,7 +11,7 @@ import org.apache.beam.sdk.PipelineResult;
 import org.joda.time.Duration;
 
 /** Beam's DirectRunner, without the checks that it makes for tests. */
-record Direct(BeamArguments arguments) implements Runner {
+record Direct(BeamArguments arguments, int threads) implements Runner {
   private static final String WORKER = "direct-runner-worker";
   private static final int STALL_SECONDS = 15;
 
@@ -29,7 +29,13 @@ record Direct(BeamArguments arguments) implements Runner {
   public int parallelism() {
     return arguments.has("targetParallelism")
         ? arguments.as(DirectOptions.class).getTargetParallelism()
-        : Runtime.getRuntime().availableProcessors();
+        : threads;
+  }
+
+  /** The scheduler polls without pause on any idle thread, which takes a core from the store. */
+  @Override
+  public Runner withoutSpareThreads() {
+    return new Direct(arguments, 1);
   }
 
   @Override

@@ -37,7 +37,9 @@ public final class Runners {
           name == null
               ? estimatedBytes <= directLimit(Runtime.getRuntime().maxMemory())
               : name.equals("direct");
-      return direct ? new Direct(arguments) : new EmbeddedFlink(arguments, folder);
+      return direct
+          ? new Direct(arguments, Runtime.getRuntime().availableProcessors())
+          : new EmbeddedFlink(arguments, folder);
     };
   }
 

@@ -46,6 +46,10 @@ public record Jobs(Runner runner, RunFolder folder, Grouping grouping, Progress 
     return Files.exists(draft) ? Tally.fromBytes(RunFolder.read(draft)) : new Tally();
   }
 
+  public Jobs withoutSpareThreads() {
+    return new Jobs(runner.withoutSpareThreads(), folder, grouping, progress);
+  }
+
   public Jobs withGrouping(Grouping other) {
     return new Jobs(runner, folder, other, progress);
   }

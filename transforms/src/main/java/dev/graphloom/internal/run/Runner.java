@@ -20,4 +20,9 @@ public interface Runner {
    * @param tasks how many tasks must be able to run at once
    */
   void run(String job, int tasks, Consumer<Pipeline> build);
+
+  /** This runner, for a job that has no use for more threads than it has tasks. */
+  default Runner withoutSpareThreads() {
+    return this;
+  }
 }

@@ -75,7 +75,8 @@ public final class WriteJob {
                 .sum();
     if (done.getAsLong() < total) {
       jobs.progress().begin(stage, "elements", total, done);
-      jobs.run(name, phases.stream().mapToInt(Phase::lanes).max().orElse(1), this::build);
+      jobs.withoutSpareThreads()
+          .run(name, phases.stream().mapToInt(Phase::lanes).max().orElse(1), this::build);
     }
     if (done.getAsLong() < total) {
       throw new LoadException("the workers' checkpoints are missing from " + checkpoints());
