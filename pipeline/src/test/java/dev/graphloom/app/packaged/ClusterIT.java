@@ -84,7 +84,8 @@ class ClusterIT {
       String person = "(:person {id: %d, name: 'p%d'})".formatted(id, id);
       String team = "(:team {code: 't%d'})".formatted(id % TEAMS);
       expected.addAll(
-          List.of(person, person + "-[:IN]->" + team, person + "-[:IN {_copy: 2}]->" + team));
+          List.of(
+              person, person + "-[:IN]->" + team, person + "-[:IN {_occurrence: '#1'}]->" + team));
       if (id < TEAMS) {
         expected.add(team);
       }
