@@ -153,8 +153,8 @@ public final class Neo4jServer implements AutoCloseable {
   }
 
   public void clear() {
-    query("MATCH ()-[r]->() CALL (r) { DELETE r } IN TRANSACTIONS OF 20000 ROWS");
-    query("MATCH (n) CALL (n) { DELETE n } IN TRANSACTIONS OF 20000 ROWS");
+    query("MATCH ()-[r]->() CALL (r) { DELETE r } IN TRANSACTIONS OF 1000 ROWS");
+    query("MATCH (n) CALL (n) { DELETE n } IN TRANSACTIONS OF 1000 ROWS");
     query("SHOW CONSTRAINTS YIELD name")
         .forEach(row -> query("DROP CONSTRAINT " + Cypher.quote(row.value(0).asText())));
     query("SHOW INDEXES YIELD name, type WHERE type <> 'LOOKUP'")

@@ -183,7 +183,9 @@ class SecuredServerTest {
               }
               return false;
             })) {
-      Prepared.of(folder, elements).load(proxy.uri(), OPTIONS);
+      Tally loaded = Prepared.of(folder, elements).load(proxy.uri(), OPTIONS);
+      assertThat(Prepared.messages(loaded, Metric.REFUSED)).isEmpty();
+      assertThat(Prepared.messages(loaded, Metric.BLOCKER)).isEmpty();
     }
 
     assertThat(restarted).isTrue();
