@@ -71,8 +71,10 @@ class WriteGraphTest {
   }
 
   @Test
-  void anUndeclaredTypeIsNamed(TestPipeline pipeline) {
-    write(List.of(edge(person(1), "envies", person(2), 0)), sink, pipeline);
+  void anUndeclaredTypeIsNamed(TestPipeline pipeline, @TempDir Path folder) {
+    // A failed pipeline's other branches run on, and must not make constraints during a later test.
+    Prepared.of(folder, List.of()).load(server.uri());
+    write(List.of(edge(person(1), "envies", person(2), 0)), sink.withoutCreatingSchema(), pipeline);
 
     assertThatThrownBy(pipeline::run)
         .rootCause()
