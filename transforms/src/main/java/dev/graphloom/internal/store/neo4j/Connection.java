@@ -95,6 +95,10 @@ public final class Connection implements AutoCloseable {
         T result = work.apply(transaction);
         if (transaction.isOpen()) {
           transaction.commit();
+          // A server that is shutting down can send a bare success for a commit that it never saw.
+          if (session.lastBookmarks().isEmpty()) {
+            throw new ServiceUnavailableException("it did not confirm a commit");
+          }
         }
         return result;
       } catch (Neo4jException e) {
