@@ -145,6 +145,7 @@
                     <!-- The Neo4j server and what only it needs; Flink and what a cluster provides. -->
                     <excludes>
                       <exclude>org.neo4j:*</exclude>
+                      <exclude>org.neo4j.app:*</exclude>
                       <exclude>org.apache.flink:*</exclude>
                       <exclude>org.slf4j:*</exclude>
                       <exclude>org.apache.logging.log4j:*</exclude>

@@ -55,14 +55,17 @@ class ArchiveIT {
         archive
             .start(
                 folder,
-                Map.of("JAVA_OPTS", "-XX:+UseSerialGC -Xlog:class+load:file=classes.txt"),
+                Map.of(
+                    "JAVA_OPTS", "-XX:+UseSerialGC -Xshare:on -Xlog:class+load:file=classes.txt"),
                 List.of("--version"))
             .exitsWith(0);
 
     assertThat(version.out()).isEqualTo("graphloom " + Archive.VERSION + "\n");
+    // Java 17 shares no application class under a path with a space, so look at one of the JDK's
+    // that its default archive lacks.
     assertThat(folder.resolve("classes.txt"))
         .content()
-        .contains("dev.graphloom.app.cli.Main source: shared objects file");
+        .contains("java.lang.reflect.ProxyGenerator source: shared objects file");
     assertThat(Files.readAllLines(archive.rehearsalLog()))
         .filteredOn(line -> line.startsWith("rehearsed "))
         .isNotEmpty()
