@@ -161,6 +161,9 @@
           <configuration>
             <argLine>${test.jvm.options}</argLine>
             <trimStackTrace>false</trimStackTrace>
+            <systemPropertyVariables>
+              <java.util.logging.config.file>${maven.multiModuleProjectDirectory}/config/test-logging.properties</java.util.logging.config.file>
+            </systemPropertyVariables>
           </configuration>
         </plugin>
         <plugin>
