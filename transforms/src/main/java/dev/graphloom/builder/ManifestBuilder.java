@@ -110,10 +110,6 @@ public final class ManifestBuilder {
       throw new IllegalArgumentException(
           "each mapping of " + type + " must have the identity " + identity);
     }
-    Map<String, Object> vertex =
-        identity.isEmpty()
-            ? map("name", type, "identity", GENERATED_ID, "blank", true)
-            : map("name", type, "identity", identity);
     List<List<String>> otherKeys =
         links.stream()
             .flatMap(link -> link.ends().stream())
@@ -122,6 +118,17 @@ public final class ManifestBuilder {
             .filter(key -> !key.isEmpty() && !Set.copyOf(key).equals(Set.copyOf(identity)))
             .distinct()
             .toList();
+    // Unlike `blank`, `assigned` allows secondary keys.
+    Map<String, Object> vertex =
+        identity.isEmpty()
+            ? map(
+                "name",
+                type,
+                "identity",
+                GENERATED_ID,
+                otherKeys.isEmpty() ? "blank" : "assigned",
+                true)
+            : map("name", type, "identity", identity);
     vertex.putAll(
         map(
             "secondary_identities",

@@ -51,8 +51,9 @@ public abstract sealed class Mapping<M extends Mapping<M>> permits VertexMapping
 
   /** Takes only the records whose field has one of these values. A cell of CSV or XML is text. */
   public M filter(String field, Object... values) {
-    conditions.add(
-        ManifestYaml.map("field", field, "cmp_operator", "IN", "value", List.of(values)));
+    Map<String, Object> test = ManifestYaml.map("field", field, "cmp_operator", "IN");
+    test.put("value", List.of(values)); // even if it is empty
+    conditions.add(test);
     return self();
   }
 

@@ -65,12 +65,7 @@ class ManifestBuilderTest {
                 link -> link.property("kind", INT, "LinkTypeId"))
             .build();
 
-    Ledger ledger =
-        Graphloom.load(manifest)
-            .withData(folder.toString())
-            .withRunFolder(folder.resolve("run"))
-            .to("jsonl:" + folder.resolve("out"))
-            .run();
+    Ledger ledger = load(manifest);
 
     assertThat(manifest.resources())
         .containsExactly("tags.csv", "users.jsonl", "posts.csv", "links.csv");
@@ -103,6 +98,35 @@ class ManifestBuilderTest {
   }
 
   @Test
+  void aVertexWithoutAnIdentityIsFoundByAProperty() throws IOException {
+    Files.writeString(folder.resolve("notes.csv"), "title,about\na,\nb,a\n");
+    Manifest manifest =
+        ManifestBuilder.named("notes")
+            .vertex(
+                "Note",
+                Source.files("notes.csv"),
+                note ->
+                    note.property("title")
+                        .edgeTo("ABOUT", Reference.to("Note", "about").by("title")))
+            .build();
+
+    Ledger ledger = load(manifest);
+
+    assertThat(ledger.verticesWritten()).isEqualTo(2);
+    assertThat(ledger.edgesWritten()).isEqualTo(1);
+  }
+
+  @Test
+  void aFilterMayHaveNoValues() {
+    Manifest manifest =
+        ManifestBuilder.named("tags")
+            .vertex("Tag", Source.table("tags"), tag -> tag.identity("id", INT).filter("kind"))
+            .build();
+
+    assertThat(manifest.text()).contains("value: []");
+  }
+
+  @Test
   void mistakesAreNamed() {
     Source tags = Source.files("tags.csv");
 
@@ -123,5 +147,13 @@ class ManifestBuilderTest {
                     .vertex("Tag", Source.files("more.csv"), tag -> tag.identity("id", STRING))
                 ::build)
         .withMessageContaining("both INT and STRING");
+  }
+
+  private Ledger load(Manifest manifest) {
+    return Graphloom.load(manifest)
+        .withData(folder.toString())
+        .withRunFolder(folder.resolve("run"))
+        .to("jsonl:" + folder.resolve("out"))
+        .run();
   }
 }
