@@ -5,8 +5,8 @@ import dev.graphloom.graph.Edge;
 import dev.graphloom.graph.Reject;
 import dev.graphloom.graph.Vertex;
 import dev.graphloom.internal.cases.CasesParser;
-import dev.graphloom.internal.cases.Difference;
 import dev.graphloom.internal.cases.Expected;
+import dev.graphloom.internal.cases.Mismatches;
 import dev.graphloom.internal.cases.Outcome;
 import java.util.ArrayList;
 import java.util.List;
@@ -111,7 +111,7 @@ public final class GraphAssert {
       context.sideInput(rejects).forEach(rejected::add);
       context.output(
           String.join(
-              "\n", Difference.between(expected, new Outcome(elements, rejected, List.of()))));
+              "\n", Mismatches.between(expected, new Outcome(elements, rejected, List.of()))));
     }
   }
 }

@@ -10,7 +10,7 @@ import dev.graphloom.internal.compile.ManifestCompiler;
 import dev.graphloom.internal.diagnostic.Printable;
 import dev.graphloom.internal.diagnostic.UsageException;
 import dev.graphloom.internal.plan.FileOptions;
-import dev.graphloom.internal.read.Database;
+import dev.graphloom.internal.read.SqlDatabase;
 import dev.graphloom.internal.run.RunFolder;
 import dev.graphloom.spi.Format;
 import java.io.IOException;
@@ -145,7 +145,7 @@ final class InitCommand implements Callable<Integer> {
   }
 
   private boolean holdsOutput(String input) {
-    Path path = Path.of(Database.sqliteFile(input).orElse(input)).toAbsolutePath().normalize();
+    Path path = Path.of(SqlDatabase.sqliteFile(input).orElse(input)).toAbsolutePath().normalize();
     return requireNonNull(output).toAbsolutePath().normalize().startsWith(path);
   }
 

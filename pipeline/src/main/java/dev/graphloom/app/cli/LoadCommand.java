@@ -9,6 +9,7 @@ import dev.graphloom.internal.diagnostic.UsageException;
 import dev.graphloom.internal.load.Documents;
 import dev.graphloom.internal.load.Load;
 import dev.graphloom.internal.load.ManifestSource;
+import dev.graphloom.internal.load.RejectsFile;
 import dev.graphloom.internal.load.RunInfo;
 import dev.graphloom.internal.run.RunnerChoice;
 import dev.graphloom.ledger.Ledger;
@@ -193,7 +194,7 @@ final class LoadCommand implements Callable<Integer> {
     if (retried != null && ledger.recordsRejected() > 0 && !load.hasMends()) {
       err.println(
           "No record was mended: change `record` in "
-              + Printable.line(retried.resolve("rejects.jsonl").toString()));
+              + Printable.line(retried.resolve(RejectsFile.NAME).toString()));
     }
     if (load.failure().isPresent() && hasCounts) {
       err.println("To go on: " + Interruption.resumeCommand(load.folder()));

@@ -9,6 +9,7 @@ import dev.graphloom.graph.LoadException;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.internal.diagnostic.Printable;
 import dev.graphloom.internal.diagnostic.UsageException;
+import dev.graphloom.internal.load.Settings;
 import dev.graphloom.internal.store.Credentials;
 import dev.graphloom.internal.store.neo4j.BoltValues;
 import dev.graphloom.internal.store.neo4j.Connection;
@@ -46,7 +47,7 @@ public final class QueryCommand implements Callable<Integer> {
       names = {"--to", "--from"},
       paramLabel = "TARGET",
       description = "embedded:DIR or a server's address. Default: ${DEFAULT-VALUE}.")
-  private String target = EmbeddedTarget.DEFAULT;
+  private String target = Settings.DEFAULT_TARGET;
 
   @Option(
       names = "--database",
@@ -74,7 +75,7 @@ public final class QueryCommand implements Callable<Integer> {
       throw new UsageException(
           "a query runs on embedded:DIR, or on a server such as bolt://host:7687");
     }
-    return 0;
+    return ExitCode.OK;
   }
 
   private void query(Server server) {

@@ -1,5 +1,6 @@
 package dev.graphloom.app.cli;
 
+import dev.graphloom.app.report.Width;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.codec.Json;
@@ -43,10 +44,10 @@ final class ResultText {
     int[] widths = new int[columns.size()];
     boolean[] numeric = new boolean[columns.size()];
     for (int c = 0; c < widths.length; c++) {
-      widths[c] = width(Printable.line(columns.get(c)));
+      widths[c] = Width.of(Printable.line(columns.get(c)));
       numeric[c] = !first.isEmpty();
       for (Struct row : first) {
-        widths[c] = Math.max(widths[c], Math.min(WIDEST_COLUMN, width(cell(row.value(c)))));
+        widths[c] = Math.max(widths[c], Math.min(WIDEST_COLUMN, Width.of(cell(row.value(c)))));
         numeric[c] &= row.value(c).isNull() || Values.isNumber(row.value(c));
       }
     }
@@ -89,16 +90,12 @@ final class ResultText {
   private static String line(List<String> cells, int[] widths, boolean[] numeric) {
     StringJoiner line = new StringJoiner("  ");
     for (int c = 0; c < widths.length; c++) {
-      String padding = " ".repeat(Math.max(0, widths[c] - width(cells.get(c))));
+      String padding = " ".repeat(Math.max(0, widths[c] - Width.of(cells.get(c))));
       line.add(
           numeric[c]
               ? padding + cells.get(c)
               : cells.get(c) + (c + 1 < widths.length ? padding : ""));
     }
     return line.toString();
-  }
-
-  private static int width(String text) {
-    return text.codePointCount(0, text.length());
   }
 }

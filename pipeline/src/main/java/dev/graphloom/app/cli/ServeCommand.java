@@ -7,6 +7,7 @@ import dev.graphloom.app.embedded.EmbeddedTarget;
 import dev.graphloom.app.embedded.StoreFolder;
 import dev.graphloom.internal.diagnostic.Printable;
 import dev.graphloom.internal.diagnostic.UsageException;
+import dev.graphloom.internal.load.Settings;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
@@ -29,7 +30,7 @@ public final class ServeCommand implements Callable<Integer> {
       names = {"--to", "--from"},
       paramLabel = "embedded:DIR",
       description = "The store. Default: ${DEFAULT-VALUE}.")
-  private String target = EmbeddedTarget.DEFAULT;
+  private String target = Settings.DEFAULT_TARGET;
 
   @Option(
       names = "--port",
@@ -69,6 +70,6 @@ public final class ServeCommand implements Callable<Integer> {
         Runtime.getRuntime().removeShutdownHook(stop);
       }
     }
-    return 0;
+    return ExitCode.OK;
   }
 }

@@ -5,33 +5,30 @@ import dev.graphloom.graph.Element;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Vertex;
 import dev.graphloom.internal.plan.Schema;
-import dev.graphloom.internal.plan.VertexType;
 import dev.graphloom.internal.run.Block;
 import dev.graphloom.internal.run.RunFolder;
 import dev.graphloom.internal.store.neo4j.BoltValues;
 import dev.graphloom.internal.store.neo4j.EdgeShape;
-import dev.graphloom.internal.store.neo4j.ImportId;
 import dev.graphloom.internal.tally.Metric;
 import dev.graphloom.internal.tally.Subject;
 import dev.graphloom.internal.tally.Tally;
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
 import org.neo4j.batchimport.api.InputIterable;
 import org.neo4j.batchimport.api.InputIterator;
 import org.neo4j.batchimport.api.input.Collector;
-import org.neo4j.batchimport.api.input.Group;
 import org.neo4j.batchimport.api.input.IdType;
 import org.neo4j.batchimport.api.input.Input;
 import org.neo4j.batchimport.api.input.InputChunk;
 import org.neo4j.batchimport.api.input.InputEntityVisitor;
 import org.neo4j.batchimport.api.input.PropertySizeCalculator;
 import org.neo4j.batchimport.api.input.ReadableGroups;
-import org.neo4j.internal.batchimport.input.Groups;
 import org.neo4j.kernel.impl.util.ValueUtils;
 import org.neo4j.values.AnyValue;
 import org.neo4j.values.virtual.ListValue;
@@ -44,13 +41,18 @@ final class BlockInput implements Input {
   private final Schema schema;
   private final Tally prepared;
   private final RunFolder folder;
-  private final Groups groups = new Groups();
-  private final Group ids = groups.getOrCreate(null);
+  private final NodeIds ids;
 
   BlockInput(Schema schema, Tally prepared, RunFolder folder) {
     this.schema = schema;
     this.prepared = prepared;
     this.folder = folder;
+    this.ids = new NodeIds(total(Metric.PREPARED, Subject.Kind.VERTEX));
+  }
+
+  @Override
+  public void close() {
+    ids.close();
   }
 
   @Override
@@ -65,12 +67,12 @@ final class BlockInput implements Input {
 
   @Override
   public IdType idType() {
-    return IdType.STRING;
+    return IdType.ACTUAL;
   }
 
   @Override
   public ReadableGroups groups() {
-    return groups;
+    return ReadableGroups.EMPTY;
   }
 
   @Override
@@ -93,9 +95,10 @@ final class BlockInput implements Input {
   /** Hands one block at a time to each of the importer's threads. */
   private final class Blocks implements InputIterator {
     private final Queue<Block> left;
+    private long handedOut;
 
     Blocks(String kind) {
-      this.left = new ConcurrentLinkedQueue<>(Block.listed(prepared, kind));
+      this.left = new ArrayDeque<>(Block.listed(prepared, kind));
     }
 
     @Override
@@ -105,11 +108,19 @@ final class BlockInput implements Input {
 
     @Override
     public boolean next(InputChunk chunk) {
-      Block block = left.poll();
+      Block block = take((Chunk) chunk);
       if (block != null) {
         ((Chunk) chunk).elements = block.elements(folder).iterator();
       }
       return block != null;
+    }
+
+    /** Vertices are numbered in the order of their blocks. */
+    private synchronized @Nullable Block take(Chunk chunk) {
+      Block block = left.poll();
+      chunk.nextId = handedOut;
+      handedOut += block == null ? 0 : block.entries();
+      return block;
     }
 
     @Override
@@ -119,6 +130,7 @@ final class BlockInput implements Input {
   private final class Chunk implements InputChunk {
     private final Map<Subject, EdgeShape> shapes = new HashMap<>();
     private Iterator<Element> elements = Collections.emptyIterator();
+    private long nextId;
 
     @Override
     public boolean next(InputEntityVisitor visitor) throws IOException {
@@ -130,14 +142,14 @@ final class BlockInput implements Input {
       if (element instanceof Edge edge) {
         EdgeShape shape =
             shapes.computeIfAbsent(Subject.of(edge), subject -> EdgeShape.of(schema, subject));
-        visitor.startId(ImportId.of(shape.source(), edge.source().key()), ids);
-        visitor.endId(ImportId.of(shape.target(), edge.target().key()), ids);
+        visitor.startId(ids.get(edge.source()));
+        visitor.endId(ids.get(edge.target()));
         visitor.type(shape.type());
         properties = shape.stored(edge);
       } else if (element instanceof Vertex vertex) {
-        VertexType type = schema.vertex(vertex.type());
-        visitor.id(ImportId.of(type, vertex.identity().key()), ids);
-        visitor.labels(new String[] {type.label()});
+        ids.put(vertex.identity(), nextId);
+        visitor.id(nextId++);
+        visitor.labels(new String[] {schema.vertex(vertex.type()).label()});
       }
       for (int i = 0; i < properties.size(); i++) {
         AnyValue value = ValueUtils.of(BoltValues.toDriver(properties.value(i)));

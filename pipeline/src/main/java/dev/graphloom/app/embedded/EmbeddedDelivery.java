@@ -3,6 +3,7 @@ package dev.graphloom.app.embedded;
 import static java.util.Objects.requireNonNull;
 
 import dev.graphloom.internal.plan.Plan;
+import dev.graphloom.internal.run.FolderLock;
 import dev.graphloom.internal.run.Jobs;
 import dev.graphloom.internal.run.RunFolder;
 import dev.graphloom.internal.run.StoredVertices;
@@ -34,7 +35,7 @@ final class EmbeddedDelivery implements Delivery {
   private final WriteOptions options;
   private final Jobs jobs;
   private final boolean isNew;
-  private final StoreFolder.@Nullable Lock lock;
+  private final @Nullable FolderLock lock;
 
   /** Null in a dry run that has no store to read. */
   private @Nullable CompletableFuture<Running> running;

@@ -1,10 +1,12 @@
 package dev.graphloom.app.embedded;
 
 import dev.graphloom.graph.LoadException;
+import dev.graphloom.internal.run.FolderLock;
 import java.net.BindException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.neo4j.configuration.Config;
 import org.neo4j.configuration.GraphDatabaseSettings;
 import org.neo4j.configuration.connectors.ConnectorPortRegister;
@@ -21,10 +23,10 @@ public final class EmbeddedServer implements AutoCloseable {
   private static final long LEAST_PAGE_CACHE = 256L << 20;
 
   private final DatabaseManagementService service;
-  private final StoreFolder.Lock lock;
+  private final @Nullable FolderLock lock;
   private final int port;
 
-  private EmbeddedServer(DatabaseManagementService service, StoreFolder.Lock lock, int port) {
+  private EmbeddedServer(DatabaseManagementService service, @Nullable FolderLock lock, int port) {
     this.service = service;
     this.lock = lock;
     this.port = port;
@@ -37,7 +39,7 @@ public final class EmbeddedServer implements AutoCloseable {
    * @param settings as in {@code neo4j.conf}
    */
   public static EmbeddedServer start(StoreFolder folder, int port, Map<String, String> settings) {
-    StoreFolder.Lock lock = folder.lock();
+    FolderLock lock = folder.lock();
     try {
       return start(folder, port, settings, lock);
     } catch (RuntimeException e) {
@@ -48,7 +50,7 @@ public final class EmbeddedServer implements AutoCloseable {
 
   /** For a caller that holds the folder's lock for longer than the server runs. */
   static EmbeddedServer startLocked(StoreFolder folder, boolean readOnly) {
-    return start(folder, 0, readOnly(readOnly), () -> {});
+    return start(folder, 0, readOnly(readOnly), null);
   }
 
   public static Map<String, String> readOnly(boolean readOnly) {
@@ -78,7 +80,7 @@ public final class EmbeddedServer implements AutoCloseable {
   }
 
   private static EmbeddedServer start(
-      StoreFolder folder, int port, Map<String, String> settings, StoreFolder.Lock lock) {
+      StoreFolder folder, int port, Map<String, String> settings, @Nullable FolderLock lock) {
     Map<String, String> all = defaults(port);
     all.putAll(settings);
     DatabaseManagementService service;

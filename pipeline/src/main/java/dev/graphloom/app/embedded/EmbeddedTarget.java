@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 /** {@code embedded:DIR}: Neo4j Community inside this process. */
 public final class EmbeddedTarget implements Target {
   public static final String SCHEME = "embedded";
-  public static final String DEFAULT = SCHEME + ":graph";
 
   @Override
   public List<String> schemes() {

@@ -41,9 +41,10 @@ final class OfflineImport {
           return IndexConfig.create().withLabelIndex().withRelationshipTypeIndex();
         }
 
+        /** The thread that flushes in the background takes a core from the import. */
         @Override
-        public boolean strictNodeCheck() {
-          return true;
+        public boolean sequentialBackgroundFlushing() {
+          return false;
         }
       };
 
@@ -63,7 +64,8 @@ final class OfflineImport {
         };
     Config config = EmbeddedServer.config(folder);
     try (FileSystemAbstraction files = new DefaultFileSystemAbstraction();
-        JobScheduler scheduler = JobSchedulerFactory.createInitialisedScheduler()) {
+        JobScheduler scheduler = JobSchedulerFactory.createInitialisedScheduler();
+        BlockInput input = new BlockInput(schema, prepared, jobs.folder())) {
       new RecordStorageEngineFactory()
           .batchImporter(
               RecordDatabaseLayout.of(Neo4jLayout.of(config), StoreFolder.DATABASE),
@@ -82,7 +84,7 @@ final class OfflineImport {
               new IndexImporterFactoryImpl(),
               EmptyMemoryTracker.INSTANCE,
               CursorContextFactory.NULL_CONTEXT_FACTORY)
-          .doImport(new BlockInput(schema, prepared, jobs.folder()));
+          .doImport(input);
     } catch (IOException | RuntimeException e) {
       Throwable root = e;
       while (root.getCause() != null && !(root instanceof LoadException)) {

@@ -1,17 +1,13 @@
 package dev.graphloom.app.embedded;
 
 import dev.graphloom.graph.LoadException;
+import dev.graphloom.internal.run.FolderLock;
 import dev.graphloom.internal.run.RunFolder;
 import dev.graphloom.internal.store.Target;
 import dev.graphloom.internal.store.files.OutputFolder;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** The folder of an embedded store, laid out as a Neo4j home. */
 public record StoreFolder(Path path) {
@@ -21,15 +17,6 @@ public record StoreFolder(Path path) {
 
   /** Exists while the offline importer replaces an empty database. */
   private static final String IMPORTING = "graphloom.importing";
-
-  /** Closing any channel of a file drops the process's lock on it, so none may be opened twice. */
-  private static final Set<Path> LOCKED = ConcurrentHashMap.newKeySet();
-
-  /** Keeps other processes out until it is closed. */
-  interface Lock extends AutoCloseable {
-    @Override
-    void close();
-  }
 
   /** The folder that {@code embedded:DIR} names. */
   public static StoreFolder of(String target) {
@@ -60,30 +47,21 @@ public record StoreFolder(Path path) {
   }
 
   /** Creates the folder if need be, and undoes an import that was cut short. */
-  Lock lock() {
+  FolderLock lock() {
     check();
-    if (!LOCKED.add(path)) {
-      throw inUse();
+    FolderLock lock;
+    try {
+      lock = FolderLock.take(path, LOCK).orElseThrow(this::inUse);
+    } catch (IOException e) {
+      throw new LoadException("cannot open the store in " + path + ": " + RunFolder.reason(e), e);
     }
     try {
-      FileChannel channel = lockedChannel();
       if (Files.exists(path.resolve(IMPORTING))) {
         replaceDatabase(() -> {});
       }
-      return () -> {
-        try {
-          channel.close();
-        } catch (IOException e) {
-          throw new UncheckedIOException(e);
-        } finally {
-          LOCKED.remove(path);
-        }
-      };
-    } catch (IOException e) {
-      LOCKED.remove(path);
-      throw new LoadException("cannot open the store in " + path + ": " + RunFolder.reason(e), e);
+      return lock;
     } catch (RuntimeException e) {
-      LOCKED.remove(path);
+      lock.close();
       throw e;
     }
   }
@@ -103,17 +81,6 @@ public record StoreFolder(Path path) {
             + path
             + " is in use by another process; if that is graphloom serve,"
             + " stop it, or use the address that it printed with --to");
-  }
-
-  private FileChannel lockedChannel() throws IOException {
-    Files.createDirectories(path);
-    FileChannel channel =
-        FileChannel.open(path.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-    if (channel.tryLock() == null) {
-      channel.close();
-      throw inUse();
-    }
-    return channel;
   }
 
   private Path data(String kind) {

@@ -8,6 +8,8 @@ import dev.graphloom.internal.expand.Expander;
 import dev.graphloom.internal.expand.Expansion;
 import dev.graphloom.internal.plan.Plan;
 import dev.graphloom.internal.plan.Resource;
+import dev.graphloom.internal.read.Broken;
+import dev.graphloom.internal.read.Enough;
 import dev.graphloom.internal.read.RecordSink;
 import dev.graphloom.internal.read.Split;
 import dev.graphloom.internal.read.Survey;
@@ -18,7 +20,6 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** The records of a load, read again whenever asked, in source order and one at a time. */
@@ -74,10 +75,6 @@ public final class Input {
     }
   }
 
-  private static final class Enough extends RuntimeException {
-    private static final long serialVersionUID = 1L;
-  }
-
   private final class Cursor implements RecordSink {
     private final Resource resource;
     private final Expander expander;
@@ -115,23 +112,13 @@ public final class Input {
     }
 
     @Override
-    public void broken(
-        long at,
-        long ordinal,
-        String cause,
-        String reason,
-        String raw,
-        Function<String, Value> reread) {
+    public void broken(long at, long ordinal, Broken record) {
       Place place = advance(at);
+      Value raw = Value.of(record.raw());
       offer(
           passed++ < resource.maxRows()
-              ? new Read(place, Value.of(raw), null, "is rejected: " + reason)
-              : surplus(place, Value.of(raw)));
-    }
-
-    @Override
-    public void note(long at, String what) {
-      // It loses no record, and the report counts it.
+              ? new Read(place, raw, null, "is rejected: " + record.reason())
+              : surplus(place, raw));
     }
 
     @Override

@@ -195,24 +195,16 @@ final class Omissions {
             .steps(Step.Pair.class)
             .anyMatch(
                 step ->
-                    admits(step.source(), source)
-                        && admits(step.target(), target)
+                    step.source().mayBe(source)
+                        && step.target().mayBe(target)
                         && admits(step.relation(), edge))
         || owner
             .steps(Step.Connect.class)
             .anyMatch(
                 step ->
-                    admits(step.source(), source)
-                        && admits(step.target(), target)
+                    step.source().mayBe(source)
+                        && step.target().mayBe(target)
                         && admits(step.relation(), edge));
-  }
-
-  private static boolean admits(Step.Side side, int type) {
-    return side.type() < 0 || side.type() == type;
-  }
-
-  private static boolean admits(Step.End end, int type) {
-    return end.candidates().stream().anyMatch(candidate -> candidate.type() == type);
   }
 
   private static boolean admits(Step.Relation relation, EdgeType edge) {

@@ -1,11 +1,15 @@
 package dev.graphloom.app.init;
 
 import dev.graphloom.graph.Value;
+import dev.graphloom.internal.convert.Conversions;
+import dev.graphloom.internal.plan.Spelling;
+import dev.graphloom.internal.plan.ValueType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +49,7 @@ final class Column {
     Column first = columns.get(0);
     return columns.size() == 1 || first.cells.isEmpty()
         ? first.typing()
-        : Types.of(
+        : TypeChooser.of(
             first.field,
             columns.stream().flatMap(column -> column.cells.stream()).toList(),
             columns.stream().anyMatch(column -> column.untyped));
@@ -95,7 +99,7 @@ final class Column {
 
   Typing typing() {
     if (typing == null) {
-      typing = Types.of(field, cells, untyped);
+      typing = TypeChooser.of(field, cells, untyped);
     }
     return typing;
   }
@@ -108,6 +112,13 @@ final class Column {
       values.removeIf(value -> !marks.isEmpty() && marks.contains(value.asText()));
     }
     return values;
+  }
+
+  /** The values of a column of whole numbers. */
+  LongStream numbers() {
+    return values().stream()
+        .mapToLong(
+            value -> ((Value.Int) Conversions.to(ValueType.INT, value, Spelling.USUAL)).value());
   }
 
   Set<String> distinct() {

@@ -40,7 +40,7 @@ final class Embedded {
     this.kinds = kinds;
   }
 
-  void findIn(Level level) {
+  void findIn(DraftLevel level) {
     List<Column> open =
         level.plainColumns().stream()
             .filter(
@@ -51,7 +51,7 @@ final class Embedded {
     List<Column> keys =
         level.kind == null
             ? level.references.stream()
-                .filter(Reference::implied)
+                .filter(DraftReference::implied)
                 .map(reference -> reference.columns().get(0))
                 .toList()
             : open.stream().filter(column -> mayBeKey(level, column)).toList();
@@ -62,7 +62,7 @@ final class Embedded {
             .sorted(Comparator.comparingInt(thing -> thing.key().distinct().size()))
             .toList();
     Set<Column> taken = new HashSet<>(level.key.columns());
-    Map<Column, Level> made = new HashMap<>();
+    Map<Column, DraftLevel> made = new HashMap<>();
     for (Thing thing : things) {
       if (things.stream().anyMatch(other -> describes(other, thing))) {
         continue;
@@ -87,21 +87,21 @@ final class Embedded {
     keys.stream().filter(made::containsKey).map(made::get).forEach(level.children::add);
   }
 
-  private static boolean mayBeKey(Level level, Column column) {
+  private static boolean mayBeKey(DraftLevel level, Column column) {
     List<String> words = Names.words(column.field());
-    Keys.Hint hint = Keys.hint(level, column);
+    KeyChooser.Hint hint = KeyChooser.hint(level, column);
     return words.size() > 1
-        && (hint == Keys.Hint.OTHER_ID
-            || (hint == Keys.Hint.NATURAL && !Names.subject(column.field()).isEmpty()))
+        && (hint == KeyChooser.Hint.OTHER_ID
+            || (hint == KeyChooser.Hint.NATURAL && !Names.subject(column.field()).isEmpty()))
         && words.stream()
             .noneMatch(
-                word -> Target.CATEGORIES.contains(word) || Target.TO_OWN_TYPE.contains(word))
+                word -> Referent.CATEGORIES.contains(word) || Referent.TO_OWN_TYPE.contains(word))
         && column.mayIdentify()
         && column.distinct().size() > 1
         && column.distinct().size() <= 0.9 * column.values().size();
   }
 
-  private static Thing thing(Level level, Column key, List<Column> open) {
+  private static Thing thing(DraftLevel level, Column key, List<Column> open) {
     List<String> words = Names.words(key.field());
     List<String> subject =
         Names.isIdLike(key.field()) || words.size() == 1
@@ -115,7 +115,7 @@ final class Embedded {
                 column ->
                     column != key
                         && goesWith(key, column)
-                        && !Keys.varies(level, List.of(key), column))
+                        && !KeyChooser.varies(level, List.of(key), column))
             .toList());
   }
 
@@ -143,10 +143,11 @@ final class Embedded {
         && thing.key().values().size() - thing.key().distinct().size() >= CONVINCING_REPEATS;
   }
 
-  private Level extract(Level level, Thing thing, List<Column> parts) {
+  private DraftLevel extract(DraftLevel level, Thing thing, List<Column> parts) {
     Column key = thing.key();
-    Level inner =
-        new Level(String.join("_", thing.subject()), level, Level.Way.BESIDE, level.owners);
+    DraftLevel inner =
+        new DraftLevel(
+            String.join("_", thing.subject()), level, DraftLevel.Way.BESIDE, level.owners);
     inner.evidence =
         "`"
             + key.field()
@@ -160,7 +161,7 @@ final class Embedded {
     inner.kind =
         level.references.stream()
             .filter(reference -> reference.columns().contains(key))
-            .map(Reference::target)
+            .map(DraftReference::target)
             .findFirst()
             .orElseGet(() -> kind(level, thing, inner.evidence));
     inner.properties.put(inner.kind.identity.get(0), key);
@@ -172,7 +173,7 @@ final class Embedded {
   }
 
   /** {@code home_team_id} and {@code away_team_id} are of one type if they share values. */
-  private Kind kind(Level level, Thing thing, String evidence) {
+  private Kind kind(DraftLevel level, Thing thing, String evidence) {
     Column key = thing.key();
     List<String> words = Names.words(key.field());
     List<String> end = words.subList(Math.max(0, words.size() - 2), words.size());
@@ -186,6 +187,6 @@ final class Embedded {
                                 .endsWith(String.join("_", end))
                             && !Collections.disjoint(other.distinct(), key.distinct()));
     String name = String.join("_", shared ? end.subList(0, 1) : thing.subject());
-    return kinds.keyedBy(name, thing.property(key), evidence, Keys.counts(key));
+    return kinds.keyedBy(name, thing.property(key), evidence, KeyChooser.counts(key));
   }
 }

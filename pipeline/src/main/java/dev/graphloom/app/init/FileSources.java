@@ -8,8 +8,9 @@ import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.diagnostic.Printable;
 import dev.graphloom.internal.diagnostic.UsageException;
-import dev.graphloom.internal.read.Formats;
-import dev.graphloom.internal.read.Outline;
+import dev.graphloom.internal.plan.Connector;
+import dev.graphloom.internal.plan.FileOptions;
+import dev.graphloom.internal.read.RecordPaths;
 import dev.graphloom.internal.read.Specimen;
 import dev.graphloom.internal.run.RunFolder;
 import java.io.File;
@@ -44,7 +45,7 @@ record FileSources(Path folder, @Nullable String format, @Nullable String encodi
   /** The records at one path of one file. */
   private record Part(Specimen file, List<String> path, List<String> beside, Set<String> fields) {}
 
-  List<Source> sample(List<Path> arguments) {
+  List<DraftSource> sample(List<Path> arguments) {
     List<List<Part>> groups = new ArrayList<>();
     List<Specimen> files =
         arguments.stream()
@@ -64,7 +65,7 @@ record FileSources(Path folder, @Nullable String format, @Nullable String encodi
                 group -> group.add(part), () -> groups.add(new ArrayList<>(List.of(part))));
       }
     }
-    List<Source> sources = new ArrayList<>();
+    List<DraftSource> sources = new ArrayList<>();
     long bytes = Math.max(LEAST_BYTES, records * BYTES_PER_RECORD);
     for (List<Part> group : groups) {
       Sample sample = sample(group, bytes / (groups.size() - sources.size()));
@@ -92,7 +93,7 @@ record FileSources(Path folder, @Nullable String format, @Nullable String encodi
                   Files.isRegularFile(file)
                       && isData(file)
                       && !String.valueOf(file.getFileName())
-                          .matches("(?i)[._].*|(readme|licen[cs]e).*"))
+                          .matches("(?i)[._].*|readme.*|licen[cs]e.*\\.txt"))
           .map(Path::normalize)
           .sorted()
           .toList()
@@ -103,28 +104,28 @@ record FileSources(Path folder, @Nullable String format, @Nullable String encodi
   }
 
   private static boolean isData(Path file) {
-    return Formats.byExtension(file.toString()).isPresent()
+    return FileOptions.formatOf(file.toString()).isPresent()
         || file.toString().toLowerCase(Locale.ROOT).endsWith(".zip");
   }
 
   private static List<Part> parts(Specimen file, boolean oneOfMany) {
-    Outline outline = file.outline();
+    RecordPaths found = file.recordPaths();
     // A document with an id of its own is itself a record, and so is one whose lists are its parts.
     boolean isRecord =
-        outline.beside().stream()
+        found.beside().stream()
                 .anyMatch(field -> !field.contains(".") && Names.lastWord(field).equals("id"))
             && (oneOfMany
-                || outline.paths().stream()
+                || found.paths().stream()
                     .noneMatch(path -> Names.isContainer(path.get(path.size() - 1))));
     List<List<String>> paths =
-        outline.paths().isEmpty() || isRecord ? List.of(List.of()) : outline.paths();
+        found.paths().isEmpty() || isRecord ? List.of(List.of()) : found.paths();
     return paths.stream()
         .map(
             path ->
                 new Part(
                     file,
                     path,
-                    path.isEmpty() ? List.of() : outline.beside(),
+                    path.isEmpty() ? List.of() : found.beside(),
                     oneOfMany ? fields(file, path) : Set.of()))
         .toList();
   }
@@ -150,7 +151,7 @@ record FileSources(Path folder, @Nullable String format, @Nullable String encodi
     return sample;
   }
 
-  private Source source(List<Part> parts, Sample sample) {
+  private DraftSource source(List<Part> parts, Sample sample) {
     Part first = parts.get(0);
     String kind = first.file().format();
     String inner = first.path().isEmpty() ? "row" : first.path().get(first.path().size() - 1);
@@ -178,14 +179,14 @@ record FileSources(Path folder, @Nullable String format, @Nullable String encodi
                 ? ""
                 : "; not loaded from outside the records: "
                     + Printable.shorten(String.join(", ", first.beside()), 100));
-    Level top =
-        new Shapes(Set.of("csv", "tsv", "xml").contains(kind))
+    DraftLevel top =
+        new Shapes(FileOptions.TEXT_FORMATS.contains(kind))
             .top(
                 Names.isContainer(inner) || inner.chars().noneMatch(Character::isLetter)
                     ? stem(first.file().path())
                     : inner,
                 sample.records());
-    return new Source(top, connector.build(), sample.isComplete(), evidence);
+    return new DraftSource(top, connector.build(), sample.isComplete(), evidence);
   }
 
   private static Value oneOrList(List<Value> values) {
@@ -207,7 +208,7 @@ record FileSources(Path folder, @Nullable String format, @Nullable String encodi
   }
 
   private String glob(String path) {
-    return place(folder, Path.of(path)).replaceAll("[*?\\[\\]{}\\\\]", "\\\\$0");
+    return Connector.FileSet.literal(place(folder, Path.of(path)));
   }
 
   /** A relative path for a file in or next to the folder, so that they can move together. */

@@ -48,7 +48,7 @@ final class Forms {
    * Keeps what decides a type: {@code -12.50} gives {@code -9.9}, and {@code 007} gives {@code 09}.
    */
   private static String form(String text) {
-    if (text.length() > LONGEST_SPELLING || Types.isWord(text)) {
+    if (text.length() > LONGEST_SPELLING || TypeChooser.isWord(text)) {
       return text.length() > LONGEST_SPELLING ? "a" : text;
     }
     StringBuilder form = new StringBuilder();
@@ -61,7 +61,7 @@ final class Forms {
       }
       if (digits == 0 || (character == '0' && digits == 1 && i <= 1 && i + 1 < text.length())) {
         form.append(character);
-      } else if (digits == 1 || digits > Types.EXACT_DIGITS) {
+      } else if (digits == 1 || digits > TypeChooser.EXACT_DIGITS) {
         form.append('9');
       }
     }

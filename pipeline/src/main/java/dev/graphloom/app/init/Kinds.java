@@ -19,17 +19,17 @@ import org.jspecify.annotations.Nullable;
 final class Kinds {
   private final Set<String> names = new HashSet<>();
   private final Map<List<String>, Kind> implied = new HashMap<>();
-  private final List<Level> placed = new ArrayList<>();
-  private final Map<Level, Map<Object, Integer>> rowsByKey = new HashMap<>();
+  private final List<DraftLevel> placed = new ArrayList<>();
+  private final Map<DraftLevel, Map<Object, Integer>> rowsByKey = new HashMap<>();
 
   /** How the rows of two levels that have the same key compare. */
   private record Overlap(
       int shared, double share, List<Column> agreeing, List<Column> disagreeing) {}
 
-  void assign(List<Source> sources) {
-    for (Source source : sources) {
-      Level top = source.top();
-      top.key = Keys.ofRecords(top);
+  void assign(List<DraftSource> sources) {
+    for (DraftSource source : sources) {
+      DraftLevel top = source.top();
+      top.key = KeyChooser.ofRecords(top);
       if (!top.columns.isEmpty() || (top.rows() > 1 && !top.children.isEmpty())) {
         create(top, top.name, source.evidence());
       }
@@ -49,7 +49,7 @@ final class Kinds {
                 identityEvidence));
   }
 
-  private void assignNested(Level level) {
+  private void assignNested(DraftLevel level) {
     level.evidence =
         Printable.count(level.rows(), "object")
             + " under "
@@ -77,7 +77,7 @@ final class Kinds {
                           List.of(),
                           other.key.evidence()));
     }
-    for (Level other : placed) {
+    for (DraftLevel other : placed) {
       String reason = sameThings(level, other);
       if (reason != null) {
         join(level, other, reason);
@@ -87,7 +87,7 @@ final class Kinds {
     boolean foreign =
         level.key.isSingle()
             && !level.key.columns().get(0).isUnique()
-            && Keys.hint(level, level.key.columns().get(0)) == Keys.Hint.OTHER_ID;
+            && KeyChooser.hint(level, level.key.columns().get(0)) == KeyChooser.Hint.OTHER_ID;
     String name = foreign ? String.join("_", Names.subject(level.key.fields().get(0))) : level.name;
     create(
         level,
@@ -97,7 +97,7 @@ final class Kinds {
         level.evidence);
   }
 
-  private void create(Level level, String name, String evidence) {
+  private void create(DraftLevel level, String name, String evidence) {
     level.kind =
         new Kind(
             Names.unique(Names.type(name), names),
@@ -114,7 +114,7 @@ final class Kinds {
     placed.add(level);
   }
 
-  private void join(Level level, Level other, String reason) {
+  private void join(DraftLevel level, DraftLevel other, String reason) {
     level.kind = other.kind;
     level.evidence += "; " + reason;
     List<Column> key = level.key.columns();
@@ -137,7 +137,7 @@ final class Kinds {
   }
 
   /** Why the two levels hold things of one type, or null. */
-  private @Nullable String sameThings(Level level, Level other) {
+  private @Nullable String sameThings(DraftLevel level, DraftLevel other) {
     Kind kind = requireNonNull(other.kind);
     String type = "`" + kind.name + "`";
     boolean sameKey = level.key.fields().equals(other.key.fields());
@@ -157,7 +157,7 @@ final class Kinds {
     boolean named = sameName || Names.pointsAt(key.field(), kind.name);
     boolean words =
         key.typing().type() == ValueType.STRING
-            && !Types.converts(ValueType.INT, key.values(), Spelling.USUAL);
+            && !TypeChooser.converts(ValueType.INT, key.values(), Spelling.USUAL);
     if (overlap.shared() > 0
         && ((words && overlap.share() >= 0.5)
             || !overlap.agreeing().isEmpty()
@@ -185,7 +185,7 @@ final class Kinds {
         : null;
   }
 
-  private Overlap overlap(Level level, Level other) {
+  private Overlap overlap(DraftLevel level, DraftLevel other) {
     Map<Object, Integer> rows = rowsByKey.computeIfAbsent(other, Kinds::index);
     List<Object> keys =
         IntStream.range(0, level.rows()).mapToObj(row -> keyOf(level, row)).toList();
@@ -220,13 +220,13 @@ final class Kinds {
     return new Overlap(shared, (double) shared / distinct.size(), agreeing, disagreeing);
   }
 
-  private static Map<Object, Integer> index(Level level) {
+  private static Map<Object, Integer> index(DraftLevel level) {
     Map<Object, Integer> rows = new HashMap<>();
     IntStream.range(0, level.rows()).forEach(row -> rows.put(keyOf(level, row), row));
     return rows;
   }
 
-  private static Object keyOf(Level level, int row) {
+  private static Object keyOf(DraftLevel level, int row) {
     if (level.key.isSingle()) {
       return Column.text(level.key.columns().get(0).cells().get(row));
     }
@@ -236,7 +236,7 @@ final class Kinds {
   }
 
   /** The share of all their fields that both have. */
-  private static double similarity(Level level, Level other) {
+  private static double similarity(DraftLevel level, DraftLevel other) {
     long both =
         level.columns.stream().filter(column -> other.column(column.field()).isPresent()).count();
     return (double) both / (double) (level.columns.size() + other.columns.size() - both);

@@ -1,6 +1,5 @@
 package dev.graphloom.app.init;
 
-import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 
@@ -12,7 +11,7 @@ final class Links {
   private Links() {}
 
   /** Whether a source is named as one that joins the targets of its two references. */
-  static boolean isNamedAsLink(Level level) {
+  static boolean isNamedAsLink(DraftLevel level) {
     String name = String.join("", Names.words(level.name));
     return LINK_WORDS.contains(Names.lastWord(Names.type(level.name)))
         || level.references.stream()
@@ -23,9 +22,9 @@ final class Links {
                             .replaceFirst("y$", "")));
   }
 
-  static void find(List<Source> sources, Kinds kinds) {
-    List<Level> levels = sources.stream().flatMap(source -> source.top().all()).toList();
-    for (Level level : levels) {
+  static void find(List<DraftSource> sources, Kinds kinds) {
+    List<DraftLevel> levels = sources.stream().flatMap(source -> source.top().all()).toList();
+    for (DraftLevel level : levels) {
       Kind kind = level.kind;
       boolean needed =
           kind == null
@@ -43,7 +42,7 @@ final class Links {
     }
   }
 
-  private static void inRecords(Level level, Kinds kinds) {
+  private static void inRecords(DraftLevel level, Kinds kinds) {
     if (!level.children.isEmpty()
         || level.references.stream().anyMatch(reference -> !reference.columns().get(0).isFull())) {
       return;
@@ -65,7 +64,7 @@ final class Links {
   }
 
   /** In a list of edges, the things at an end may have no file of their own. */
-  private static void implyEnds(Level level, Kinds kinds) {
+  private static void implyEnds(DraftLevel level, Kinds kinds) {
     List<Column> open =
         level.plainColumns().stream()
             .filter(
@@ -73,7 +72,7 @@ final class Links {
                     column.isFull()
                         && column.mayIdentify()
                         && (isEnd(column)
-                            || (Keys.hint(level, column) == Keys.Hint.OTHER_ID
+                            || (KeyChooser.hint(level, column) == KeyChooser.Hint.OTHER_ID
                                 && Names.lastWord(column.field()).equals("id")
                                 && !column.isUnique())))
             .toList();
@@ -86,22 +85,22 @@ final class Links {
               isEnd(column) ? "node" : String.join("_", Names.subject(column.field())),
               "id",
               "named in " + level.name + ", and listed in no file",
-              Keys.counts(column));
+              KeyChooser.counts(column));
 
       level.references.add(
-          new Reference(List.of(column), kind, List.of("id"), "", Keys.counts(column), true));
+          new DraftReference(
+              List.of(column), kind, List.of("id"), "", KeyChooser.counts(column), true));
     }
-    level.references.sort(
-        Comparator.comparing(reference -> level.columns.indexOf(reference.columns().get(0))));
+    level.sortReferences();
   }
 
   private static boolean isEnd(Column column) {
     List<String> subject = Names.subject(column.field());
-    return subject.size() == 1 && Target.ENDS.contains(subject.get(0));
+    return subject.size() == 1 && Referent.ENDS.contains(subject.get(0));
   }
 
   /** A keyless entry of a list that names exactly one thing says how its owner relates to that. */
-  private static void inList(Level level) {
+  private static void inList(DraftLevel level) {
     if (level.owner().isEmpty()) {
       return;
     }

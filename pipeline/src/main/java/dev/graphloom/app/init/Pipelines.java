@@ -32,7 +32,7 @@ final class Pipelines {
   final Map<Ends, Edge> edges = new LinkedHashMap<>();
 
   private final Yaml yaml = new Yaml();
-  private final Map<Level, String> roles = new HashMap<>();
+  private final Map<DraftLevel, String> roles = new HashMap<>();
 
   /** What identifies an edge type. */
   record Ends(Kind source, String relation, Kind target) {}
@@ -47,8 +47,8 @@ final class Pipelines {
   /** One end of a connect step, as its keys. */
   private record End(Kind kind, String how, Value value) {}
 
-  Pipelines(List<Source> sources) {
-    for (Level level : sources.stream().flatMap(source -> source.top().all()).toList()) {
+  Pipelines(List<DraftSource> sources) {
+    for (DraftLevel level : sources.stream().flatMap(source -> source.top().all()).toList()) {
       Kind kind = level.kind;
       if (kind != null) {
         kinds.add(kind);
@@ -59,7 +59,7 @@ final class Pipelines {
                     level.children.stream().map(child -> child.way.keys()))
                 .anyMatch(path -> !path.isEmpty() && path.get(0).equalsIgnoreCase("id"));
       }
-      for (Reference reference : level.references) {
+      for (DraftReference reference : level.references) {
         if (!Set.copyOf(reference.key()).equals(Set.copyOf(reference.target().identity))) {
           reference.target().secondaryKeys.add(reference.key().stream().sorted().toList());
         }
@@ -67,12 +67,12 @@ final class Pipelines {
     }
   }
 
-  void add(String name, Source source) {
+  void add(String name, DraftSource source) {
     // Where a record holds one type at several levels, a connect step must say which it means.
     Set<String> taken = new HashSet<>();
-    for (Level level : source.top().all().toList()) {
-      Stream<Level> beside =
-          level.way.equals(Level.Way.BESIDE)
+    for (DraftLevel level : source.top().all().toList()) {
+      Stream<DraftLevel> beside =
+          level.way.equals(DraftLevel.Way.BESIDE)
               ? requireNonNull(level.parent).all().filter(other -> other != level)
               : Stream.empty();
       if (level.kind != null
@@ -109,7 +109,7 @@ final class Pipelines {
     return yaml.toString();
   }
 
-  private void steps(Level level, int depth) {
+  private void steps(DraftLevel level, int depth) {
     lets(level, depth);
     Optional<End> owner = level.owner().map(this::made);
     if (level.kind != null) {
@@ -150,8 +150,8 @@ final class Pipelines {
   }
 
   /** The edge that a level without a vertex is, if it is one. */
-  private void edge(Level level, Optional<End> owner, int depth) {
-    List<Reference> references = level.references;
+  private void edge(DraftLevel level, Optional<End> owner, int depth) {
+    List<DraftReference> references = level.references;
     String relation = Names.relation(Names.singular(Names.words(level.name)));
     String evidence =
         Stream.concat(
@@ -189,7 +189,7 @@ final class Pipelines {
     }
   }
 
-  private void lets(Level level, int depth) {
+  private void lets(DraftLevel level, int depth) {
     List<Column> computed =
         level.columns.stream()
             .filter(
@@ -226,13 +226,13 @@ final class Pipelines {
     }
   }
 
-  private void vertex(Level level, int depth) {
+  private void vertex(DraftLevel level, int depth) {
     Kind kind = requireNonNull(level.kind);
     yaml.line(depth, "- vertex: " + Yaml.scalar(kind.name));
     if (roles.containsKey(level)) {
       yaml.line(depth + 1, "role: " + Yaml.scalar(roles.get(level)));
     }
-    boolean beside = level.way.equals(Level.Way.BESIDE);
+    boolean beside = level.way.equals(DraftLevel.Way.BESIDE);
     Struct.Builder from = Struct.builder();
     level.properties.forEach(
         (property, column) -> {
@@ -269,9 +269,9 @@ final class Pipelines {
   }
 
   /** Goes down to the levels, whose first {@code taken} keys were followed, each key once. */
-  private void descend(List<Level> levels, int taken, int depth) {
-    Map<String, List<Level>> byKey = new LinkedHashMap<>();
-    for (Level level : levels) {
+  private void descend(List<DraftLevel> levels, int taken, int depth) {
+    Map<String, List<DraftLevel>> byKey = new LinkedHashMap<>();
+    for (DraftLevel level : levels) {
       if (level.way.keys().size() > taken) {
         byKey.computeIfAbsent(level.way.keys().get(taken), unused -> new ArrayList<>()).add(level);
       } else if (level.way.anyKey()) {
@@ -285,7 +285,7 @@ final class Pipelines {
     byKey.forEach(
         (key, below) -> {
           yaml.line(depth, "- key: " + Yaml.scalar(key));
-          Level first = below.get(0);
+          DraftLevel first = below.get(0);
           if (first.rows() == 0 && first.way.keys().size() == taken + 1) {
             Optional.ofNullable(first.way.separator())
                 .ifPresent(
@@ -297,12 +297,12 @@ final class Pipelines {
         });
   }
 
-  private End made(Level level) {
+  private End made(DraftLevel level) {
     String role = roles.get(level);
     return new End(requireNonNull(level.kind), "_role", role == null ? Value.NULL : Value.of(role));
   }
 
-  private static End referred(Reference reference) {
+  private static End referred(DraftReference reference) {
     List<String> fields = reference.columns().stream().map(Column::field).toList();
     if (fields.size() == 1 && reference.key().equals(reference.target().identity)) {
       return new End(reference.target(), "_key", Value.of(fields.get(0)));

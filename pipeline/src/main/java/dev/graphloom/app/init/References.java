@@ -19,38 +19,38 @@ final class References {
 
   private static final Pattern WORDS = Pattern.compile("[\\p{L}\\p{M}\\d &'+./#_-]{1,50}");
 
-  private final List<Target> targets = new ArrayList<>();
+  private final List<Referent> targets = new ArrayList<>();
 
   private final Kinds kinds;
 
-  References(List<Source> sources, Kinds kinds) {
+  References(List<DraftSource> sources, Kinds kinds) {
     this.kinds = kinds;
-    for (Source source : sources) {
+    for (DraftSource source : sources) {
       source.top().all().forEach(level -> addTargets(level, source.complete()));
     }
   }
 
-  private void addTargets(Level level, boolean complete) {
+  private void addTargets(DraftLevel level, boolean complete) {
     Kind kind = level.kind;
     if (kind == null || !level.key.isSingle() || !kind.identity.equals(level.key.fields())) {
       return;
     }
     for (Column column : level.columns) {
-      Keys.Hint hint = Keys.hint(level, column);
+      KeyChooser.Hint hint = KeyChooser.hint(level, column);
       boolean alternate =
           level.parent == null
-              && hint != Keys.Hint.NONE
+              && hint != KeyChooser.Hint.NONE
               && column.typing().type() == ValueType.STRING
               && column.isFull()
               && column.mayIdentify()
               && column.isUnique();
       if (alternate || level.key.columns().contains(column)) {
-        targets.add(new Target(level, kind, column, complete));
+        targets.add(new Referent(level, kind, column, complete));
       }
     }
   }
 
-  void findIn(Level level) {
+  void findIn(DraftLevel level) {
     for (Column column : List.copyOf(level.columns)) {
       ValueType type = column.typing().type();
       if (column.typing().list()) {
@@ -61,7 +61,7 @@ final class References {
     }
   }
 
-  private void findInColumn(Level level, Column column) {
+  private void findInColumn(DraftLevel level, Column column) {
     boolean isKey = level.key.isSingle() && level.key.columns().contains(column);
     boolean bare = Names.subject(column.field()).isEmpty();
     if ((isKey && level.parent != null) || (bare && level.parent == null)) {
@@ -69,7 +69,7 @@ final class References {
     }
     // The `id` of a keyless entry of `members` is a member's.
     String name = bare ? level.name + "_id" : column.field();
-    Optional<Target.Fit> whole =
+    Optional<Referent.Fit> whole =
         best(level, name, column).filter(fit -> !isKey || extendsRecord(level, column, fit));
     boolean mayBeList =
         !isKey
@@ -83,7 +83,7 @@ final class References {
       Pattern pattern = Pattern.compile(separator);
       if (column.values().stream().anyMatch(value -> pattern.matcher(value.asText()).find())) {
         Column pieces = column.pieces(alias(level, column), separator);
-        Optional<Target.Fit> fit =
+        Optional<Referent.Fit> fit =
             best(level, name, pieces)
                 .filter(cut -> cut.target().key() != column)
                 .filter(
@@ -107,21 +107,21 @@ final class References {
   }
 
   /** Whether a record's own key is that of another source's record, which it adds to. */
-  private static boolean extendsRecord(Level level, Column key, Target.Fit fit) {
-    Level other = fit.target().level();
-    return Keys.hint(level, key) != Keys.Hint.OWN_ID
+  private static boolean extendsRecord(DraftLevel level, Column key, Referent.Fit fit) {
+    DraftLevel other = fit.target().level();
+    return KeyChooser.hint(level, key) != KeyChooser.Hint.OWN_ID
         && other.parent == null
         && (Names.pointsAt(key.field(), fit.target().kind().name)
             || (fit.matched() == fit.distinct() && other.rows() > level.rows()));
   }
 
-  private void findInList(Level level, Column column) {
+  private void findInList(DraftLevel level, Column column) {
     if (level.kind == null) {
       return;
     }
     Column items = column.pieces(alias(level, column), null);
     String name = listName(column);
-    Optional<Target.Fit> fit = items.mayIdentify() ? best(level, name, items) : Optional.empty();
+    Optional<Referent.Fit> fit = items.mayIdentify() ? best(level, name, items) : Optional.empty();
     if (fit.isPresent()) {
       below(level, column, items, null).references.add(reference(name, items, fit.get()));
     } else if (items.typing().type() == ValueType.STRING
@@ -140,10 +140,12 @@ final class References {
   }
 
   /** Makes a vertex of each distinct item. */
-  private void makeThings(Level level, Column column, Column items, @Nullable String separator) {
-    Level values = below(level, column, items, separator);
+  private void makeThings(
+      DraftLevel level, Column column, Column items, @Nullable String separator) {
+    DraftLevel values = below(level, column, items, separator);
     values.evidence = "the items of `" + column.field() + "` recur across records";
-    values.kind = kinds.keyedBy(listName(column), "name", values.evidence, Keys.counts(items));
+    values.kind =
+        kinds.keyedBy(listName(column), "name", values.evidence, KeyChooser.counts(items));
     values.properties.put("name", items);
     level.columns.remove(column);
     level.edgeColumns.remove(column);
@@ -158,7 +160,7 @@ final class References {
         .orElse(column.field());
   }
 
-  private static String alias(Level level, Column column) {
+  private static String alias(DraftLevel level, Column column) {
     String alias = String.join("_", Names.singular(Names.words(listName(column))));
     return alias.matches("[a-z]\\w*")
             && !Expression.RESERVED.contains(alias)
@@ -167,20 +169,22 @@ final class References {
         : "piece";
   }
 
-  private static Level below(Level level, Column column, Column items, @Nullable String separator) {
-    Level child =
-        new Level(
+  private static DraftLevel below(
+      DraftLevel level, Column column, Column items, @Nullable String separator) {
+    DraftLevel child =
+        new DraftLevel(
             listName(column),
             level,
-            new Level.Way(column.path(), true, false, separator),
+            new DraftLevel.Way(column.path(), true, false, separator),
             List.of());
     child.columns.add(items);
     level.children.add(child);
     return child;
   }
 
-  private Optional<Target.Fit> best(Level level, String name, Column column) {
-    boolean isOwnName = column.isUnique() && Keys.hint(level, column) == Keys.Hint.LABEL;
+  private Optional<Referent.Fit> best(DraftLevel level, String name, Column column) {
+    boolean isOwnName =
+        column.isUnique() && KeyChooser.hint(level, column) == KeyChooser.Hint.LABEL;
     return targets.stream()
         // A nested copy of a field of its own row, or of the row around it, leads nowhere new.
         .filter(
@@ -194,7 +198,7 @@ final class References {
                     .noneMatch(
                         above -> above == target.level() && repeatsOwner(level, column, target)))
         .flatMap(target -> target.fit(level, name, column).stream())
-        .max(Comparator.comparingDouble(Target.Fit::score));
+        .max(Comparator.comparingDouble(Referent.Fit::score));
   }
 
   /** Whether the column mostly repeats the key of its own row. */
@@ -207,7 +211,7 @@ final class References {
             > column.values().size();
   }
 
-  private static boolean repeatsOwner(Level level, Column column, Target target) {
+  private static boolean repeatsOwner(DraftLevel level, Column column, Referent target) {
     return level.parent == target.level()
         && column.cells().size() == level.rows()
         && IntStream.range(0, level.rows())
@@ -220,8 +224,8 @@ final class References {
                         .equals(column.cells().get(row)));
   }
 
-  private static Reference reference(String name, Column column, Target.Fit fit) {
-    Target target = fit.target();
+  private static DraftReference reference(String name, Column column, Referent.Fit fit) {
+    Referent target = fit.target();
     List<String> words = Names.subject(name);
     // `ship_imo` leads to a ship, whose key is its `imo`.
     boolean endsWithKey =
@@ -229,7 +233,7 @@ final class References {
             && Names.lastWord(name).equals(Names.lastWord(target.key().field()))
             && !Names.isIdLike(name);
     List<String> subject = Names.singular(endsWithKey ? words.subList(0, words.size() - 1) : words);
-    return new Reference(
+    return new DraftReference(
         List.of(column),
         target.kind(),
         List.of(target.key().field()),

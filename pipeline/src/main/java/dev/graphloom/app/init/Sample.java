@@ -3,11 +3,12 @@ package dev.graphloom.app.init;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.diagnostic.Printable;
+import dev.graphloom.internal.read.Broken;
+import dev.graphloom.internal.read.Enough;
 import dev.graphloom.internal.read.RecordSink;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Function;
 
 /**
  * The first records of a source. Reading goes on for a while after them, and keeps each record that
@@ -99,19 +100,10 @@ final class Sample implements RecordSink {
   }
 
   @Override
-  public void broken(
-      long line,
-      long ordinal,
-      String cause,
-      String reason,
-      String raw,
-      Function<String, Value> reread) {
+  public void broken(long line, long ordinal, Broken record) {
     stopIfDone();
     broken++;
   }
-
-  @Override
-  public void note(long line, String what) {}
 
   @Override
   public void advancedTo(long next) {
@@ -143,14 +135,5 @@ final class Sample implements RecordSink {
       weight += weight(part);
     }
     return weight;
-  }
-
-  /** Unwinds the reader. */
-  private static final class Enough extends RuntimeException {
-    private static final long serialVersionUID = 1L;
-
-    Enough() {
-      super(null, null, false, false);
-    }
   }
 }

@@ -3,6 +3,7 @@ package dev.graphloom.app.init;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.diagnostic.Printable;
+import dev.graphloom.internal.plan.EdgeType;
 import dev.graphloom.internal.plan.Expression;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -22,14 +23,22 @@ record Shapes(boolean untyped) {
   private static final Set<String> WRAPPERS =
       Set.of("properties", "attributes", "fields", "_source");
 
-  Level top(String name, List<Struct> records) {
+  DraftLevel top(String name, List<Struct> records) {
     return level(
-        name, null, Level.Way.TOP, records, IntStream.range(0, records.size()).boxed().toList());
+        name,
+        null,
+        DraftLevel.Way.TOP,
+        records,
+        IntStream.range(0, records.size()).boxed().toList());
   }
 
-  private Level level(
-      String name, @Nullable Level parent, Level.Way way, List<Struct> rows, List<Integer> owners) {
-    Level level = new Level(name, parent, way, owners);
+  private DraftLevel level(
+      String name,
+      @Nullable DraftLevel parent,
+      DraftLevel.Way way,
+      List<Struct> rows,
+      List<Integer> owners) {
+    DraftLevel level = new DraftLevel(name, parent, way, owners);
     List<Value> cells = List.copyOf(rows);
     if (parent == null && keysAreData(cells) && holdsOnlyObjects(cells)) {
       level.children.add(byKey(level, name, List.of(), cells));
@@ -39,7 +48,8 @@ record Shapes(boolean untyped) {
     return level;
   }
 
-  private void addFields(Level level, List<String> above, List<Value> objects, Set<String> taken) {
+  private void addFields(
+      DraftLevel level, List<String> above, List<Value> objects, Set<String> taken) {
     for (String name : names(objects).keySet()) {
       if (level.columns.size() + level.children.size() >= MOST_COLUMNS) {
         level.overflows = true;
@@ -67,7 +77,8 @@ record Shapes(boolean untyped) {
   }
 
   /** One object a row is a thing of its own if it has a key, and otherwise part of its row. */
-  private void addObject(Level level, List<String> path, List<Value> cells, Set<String> taken) {
+  private void addObject(
+      DraftLevel level, List<String> path, List<Value> cells, Set<String> taken) {
     if (keysAreData(cells)) {
       if (holdsOnlyObjects(cells)) {
         level.children.add(byKey(level, path.get(path.size() - 1), path, cells));
@@ -77,7 +88,8 @@ record Shapes(boolean untyped) {
       return;
     }
     // Its plain fields settle that, so nothing below them is taken apart twice.
-    Level plain = nested(level, path, cells.stream().map(Shapes::withoutObjects).toList(), false);
+    DraftLevel plain =
+        nested(level, path, cells.stream().map(Shapes::withoutObjects).toList(), false);
     if (plain.key.columns().isEmpty()) {
       addFields(level, path, cells, taken);
     } else {
@@ -91,14 +103,14 @@ record Shapes(boolean untyped) {
    * @param mayHide whether it may take the name of the object that holds it
    */
   private void addColumn(
-      Level level, List<String> path, List<Value> cells, Set<String> taken, boolean mayHide) {
+      DraftLevel level, List<String> path, List<Value> cells, Set<String> taken, boolean mayHide) {
     String first = path.get(0);
     boolean usable =
         path.size() == 1
             && !first.isEmpty()
             && first.length() < 1000
             && first.indexOf(0) < 0
-            && !first.equals("_occurrence");
+            && !first.equals(EdgeType.OCCURRENCE);
     // The `name` under `properties` is simply the name, unless there is another.
     boolean wrapped = path.size() == 2 && WRAPPERS.contains(first) && !taken.contains(path.get(1));
     String joined =
@@ -128,7 +140,8 @@ record Shapes(boolean untyped) {
         && path.get(1).matches("_text|\\$(oid|date)");
   }
 
-  private Level nested(Level parent, List<String> path, List<Value> cells, boolean several) {
+  private DraftLevel nested(
+      DraftLevel parent, List<String> path, List<Value> cells, boolean several) {
     List<Struct> rows = new ArrayList<>();
     List<Integer> owners = new ArrayList<>();
     for (int row = 0; row < cells.size(); row++) {
@@ -140,21 +153,21 @@ record Shapes(boolean untyped) {
       }
     }
     String name = path.get(path.size() - 1);
-    Level level =
+    DraftLevel level =
         level(
             path.size() > 1 && Names.isContainer(name) ? path.get(path.size() - 2) : name,
             parent,
-            new Level.Way(path, several, false, null),
+            new DraftLevel.Way(path, several, false, null),
             rows,
             owners);
-    level.key = Keys.ofNested(level);
+    level.key = KeyChooser.ofNested(level);
     return level;
   }
 
   /**
    * The values of objects such as {@code {"u1": {...}, "u2": {...}}}, with their keys as a column.
    */
-  private Level byKey(Level parent, String name, List<String> path, List<Value> cells) {
+  private DraftLevel byKey(DraftLevel parent, String name, List<String> path, List<Value> cells) {
     List<Struct> rows = new ArrayList<>();
     List<Value> keys = new ArrayList<>();
     List<Integer> owners = new ArrayList<>();
@@ -168,13 +181,14 @@ record Shapes(boolean untyped) {
         }
       }
     }
-    Level level = level(name, parent, new Level.Way(path, true, true, null), rows, owners);
+    DraftLevel level =
+        level(name, parent, new DraftLevel.Way(path, true, true, null), rows, owners);
     Set<String> taken = new HashSet<>(names(List.copyOf(rows)).keySet());
     level.columns.add(
         0,
         new Column(
             List.of(), Names.unique(taken.contains("id") ? "entry_key" : "id", taken), keys, true));
-    level.key = Keys.ofNested(level);
+    level.key = KeyChooser.ofNested(level);
     return level;
   }
 

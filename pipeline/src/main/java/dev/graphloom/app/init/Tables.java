@@ -7,10 +7,13 @@ import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.plan.Sql;
 import dev.graphloom.internal.plan.ValueType;
-import dev.graphloom.internal.read.Database;
+import dev.graphloom.internal.read.SqlDatabase;
+import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -30,17 +33,21 @@ final class Tables {
   private static final int SQLITE_SAMPLE_ROWS = 10_000;
   private static final long SAMPLE_BYTES = 16 << 20;
 
-  private final Database database;
-  private final java.sql.DatabaseMetaData catalog;
+  private final SqlDatabase database;
+  private final DatabaseMetaData catalog;
   private final String url;
-  private final Map<Table, Level> levels = new LinkedHashMap<>();
+  private final Map<Table, DraftLevel> levels = new LinkedHashMap<>();
 
-  private record Table(@Nullable String schema, String name) {}
+  private record Table(@Nullable String schema, String name) {
+    String quoted() {
+      return schema == null ? Sql.quote(name) : Sql.column(schema, name);
+    }
+  }
 
   private record KeyPart(
       String constraint, int place, String column, Table target, String targetColumn) {}
 
-  private Tables(Database database, java.sql.DatabaseMetaData catalog, String url) {
+  private Tables(SqlDatabase database, DatabaseMetaData catalog, String url) {
     this.database = database;
     this.catalog = catalog;
     this.url = url;
@@ -51,15 +58,15 @@ final class Tables {
    *
    * @param url what the manifest will say; it holds no password
    */
-  static List<Source> of(Database database, String url) {
+  static List<DraftSource> of(SqlDatabase database, String url) {
     return database.read(
         "its tables", connection -> new Tables(database, connection.getMetaData(), url).sources());
   }
 
-  private List<Source> sources() throws SQLException {
+  private List<DraftSource> sources() throws SQLException {
     Set<String> names = new HashSet<>();
     for (Table table : tables()) {
-      Level level = new Level(table.name(), null, Level.Way.TOP, List.of());
+      DraftLevel level = new DraftLevel(table.name(), null, DraftLevel.Way.TOP, List.of());
       level.columns.addAll(columns(table));
       level.columns.forEach(column -> level.properties.put(column.field(), column));
       List<Column> key = primaryKey(table, level);
@@ -78,20 +85,20 @@ final class Tables {
               level.key.evidence());
       levels.put(table, level);
     }
-    for (Map.Entry<Table, Level> entry : levels.entrySet()) {
+    for (Map.Entry<Table, DraftLevel> entry : levels.entrySet()) {
       addForeignKeys(entry.getKey(), entry.getValue());
     }
-    List<Source> sources = new ArrayList<>();
+    List<DraftSource> sources = new ArrayList<>();
     levels.forEach(
         (table, level) -> {
-          if (isLink(level)) {
+          if (isLink(table, level)) {
             level.becomeEdge("a link table: it has two foreign keys, and nothing refers to it");
           }
           Struct.Builder connector = Struct.builder().put("url", Value.of(url));
           Optional.ofNullable(table.schema())
               .ifPresent(schema -> connector.put("schema", Value.of(schema)));
           sources.add(
-              new Source(
+              new DraftSource(
                   level,
                   connector.put("table", Value.of(table.name())).build(),
                   true,
@@ -104,7 +111,7 @@ final class Tables {
     Set<Table> partitions = new HashSet<>();
     if (database.isPostgres()) {
       // A partitioned table gives the rows of all its partitions.
-      try (java.sql.Statement statement = catalog.getConnection().createStatement();
+      try (Statement statement = catalog.getConnection().createStatement();
           ResultSet rows =
               statement.executeQuery(
                   "SELECT nspname, relname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE relispartition")) {
@@ -132,16 +139,12 @@ final class Tables {
   }
 
   private List<Column> columns(Table table) throws SQLException {
-    String query =
-        "SELECT * FROM "
-            + (table.schema() == null
-                ? Sql.quote(table.name())
-                : Sql.column(table.schema(), table.name()));
+    String query = "SELECT * FROM " + table.quoted();
     // SQLite lets any column hold any value, so its rows say more than its declarations.
     List<Struct> sample =
         database.isSqlite() ? firstRows(table, query, SQLITE_SAMPLE_ROWS) : List.of();
     List<Column> columns = new ArrayList<>();
-    try (java.sql.Statement statement = catalog.getConnection().createStatement();
+    try (Statement statement = catalog.getConnection().createStatement();
         ResultSet none = statement.executeQuery(query + " WHERE 1 = 0")) {
       ResultSetMetaData facts = none.getMetaData();
       for (int i = 1; i <= facts.getColumnCount(); i++) {
@@ -159,27 +162,22 @@ final class Tables {
   private Typing declared(ResultSetMetaData facts, int column) throws SQLException {
     String name = facts.getColumnTypeName(column).toLowerCase(Locale.ROOT);
     String evidence = "declared " + (name.startsWith("_") ? name.substring(1) + "[]" : name);
-    if (name.startsWith("json") || facts.getColumnType(column) == java.sql.Types.ARRAY) {
+    if (name.startsWith("json") || facts.getColumnType(column) == Types.ARRAY) {
       return Typing.json(evidence + "; what is no plain value or list is kept as JSON text");
     }
     // Dates and times arrive as such, and a declared type would refuse PostgreSQL's `infinity`.
     ValueType type =
         switch (facts.getColumnType(column)) {
-          case java.sql.Types.TINYINT,
-              java.sql.Types.SMALLINT,
-              java.sql.Types.INTEGER,
-              java.sql.Types.BIGINT ->
-              ValueType.INT;
-          case java.sql.Types.REAL, java.sql.Types.FLOAT, java.sql.Types.DOUBLE ->
+          case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT -> ValueType.INT;
+          case Types.REAL, Types.FLOAT, Types.DOUBLE ->
               name.equals("money") ? ValueType.ANY : ValueType.FLOAT;
-          case java.sql.Types.CHAR, java.sql.Types.VARCHAR, java.sql.Types.LONGVARCHAR ->
-              ValueType.STRING;
+          case Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR -> ValueType.STRING;
           default -> name.startsWith("bool") ? ValueType.BOOL : ValueType.ANY;
         };
     return Typing.of(type, evidence);
   }
 
-  private List<Column> primaryKey(Table table, Level level) throws SQLException {
+  private List<Column> primaryKey(Table table, DraftLevel level) throws SQLException {
     SortedMap<Integer, Column> key = new TreeMap<>();
     try (ResultSet rows = catalog.getPrimaryKeys(null, table.schema(), table.name())) {
       while (rows.next()) {
@@ -189,13 +187,13 @@ final class Tables {
     return List.copyOf(key.values());
   }
 
-  private void addForeignKeys(Table table, Level level) throws SQLException {
+  private void addForeignKeys(Table table, DraftLevel level) throws SQLException {
     Map<String, List<KeyPart>> keys =
         keyParts(table).stream()
             .sorted(Comparator.comparingInt(KeyPart::place))
             .collect(Collectors.groupingBy(KeyPart::constraint, TreeMap::new, Collectors.toList()));
     for (List<KeyPart> parts : keys.values()) {
-      Level target = level(parts.get(0).target());
+      DraftLevel target = level(parts.get(0).target());
       if (target == null
           || (parts.get(0).targetColumn().isEmpty()
               && parts.size() != target.key.columns().size())) {
@@ -210,7 +208,7 @@ final class Tables {
       List<String> subject =
           columns.size() == 1 ? Names.subject(columns.get(0).field()) : List.of();
       level.references.add(
-          new Reference(
+          new DraftReference(
               columns,
               kind,
               key,
@@ -218,14 +216,13 @@ final class Tables {
               "a foreign key to " + target.name,
               false));
     }
-    level.references.sort(
-        Comparator.comparing(reference -> level.columns.indexOf(reference.columns().get(0))));
+    level.sortReferences();
   }
 
   private List<KeyPart> keyParts(Table table) throws SQLException {
     List<KeyPart> parts = new ArrayList<>();
     // SQLite's driver cannot tell two unnamed keys apart, so SQLite is asked itself.
-    try (java.sql.Statement statement = catalog.getConnection().createStatement();
+    try (Statement statement = catalog.getConnection().createStatement();
         ResultSet rows =
             database.isSqlite()
                 ? statement.executeQuery(
@@ -247,7 +244,7 @@ final class Tables {
     return parts;
   }
 
-  private boolean isLink(Level level) {
+  private boolean isLink(Table table, DraftLevel level) {
     boolean referredTo =
         levels.values().stream()
             .flatMap(other -> other.references.stream())
@@ -262,25 +259,17 @@ final class Tables {
     boolean alwaysBothEnds =
         level.references.stream()
             .flatMap(reference -> reference.columns().stream())
-            .allMatch(column -> isRequired(level, column));
+            .allMatch(column -> isRequired(table, column));
     return keyedByEnds
         || (alwaysBothEnds
             && (key.isEmpty() || key.containsAll(plain) || Links.isNamedAsLink(level)));
   }
 
-  private boolean isRequired(Level level, Column column) {
-    Table table =
-        levels.entrySet().stream()
-            .filter(entry -> entry.getValue() == level)
-            .findFirst()
-            .orElseThrow()
-            .getKey();
-    String name =
-        table.schema() == null ? Sql.quote(table.name()) : Sql.column(table.schema(), table.name());
+  private boolean isRequired(Table table, Column column) {
     return firstRows(
             table,
             "SELECT 1 AS gap FROM "
-                + name
+                + table.quoted()
                 + " t WHERE "
                 + Sql.column("t", column.field())
                 + " IS NULL",
@@ -295,7 +284,7 @@ final class Tables {
   }
 
   /** SQLite repeats names in whatever letter case the foreign key wrote them. */
-  private @Nullable Level level(Table table) {
+  private @Nullable DraftLevel level(Table table) {
     return levels.containsKey(table) || !database.isSqlite()
         ? levels.get(table)
         : levels.values().stream()
@@ -304,7 +293,7 @@ final class Tables {
             .orElse(null);
   }
 
-  private static Column column(Level level, String name) {
+  private static Column column(DraftLevel level, String name) {
     return level
         .column(name)
         .or(

@@ -75,8 +75,7 @@ final class CountSections {
   /** The difference from the store, unless this was a plain first load. */
   Markup changes() {
     Markup page = new Markup();
-    boolean preview = ledger.run().dryRun() && Figures.difference(ledger).isPresent();
-    if (!preview && !Figures.metStoredElements(ledger)) {
+    if (!Figures.showsChanges(ledger)) {
       return page;
     }
     if (!Figures.wrote(ledger)) {

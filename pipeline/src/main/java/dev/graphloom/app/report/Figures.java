@@ -75,12 +75,15 @@ final class Figures {
     return wrote(ledger) ? "written" : "to write";
   }
 
-  /** Whether the store held anything that this load met. */
-  static boolean metStoredElements(Ledger ledger) {
+  /** Whether there is a difference to show: in a preview, or where the store held any element. */
+  static boolean showsChanges(Ledger ledger) {
     return types(ledger)
         .map(Elements::changes)
         .filter(Objects::nonNull)
-        .anyMatch(changes -> changes.changed() + changes.unchanged() + changes.removed() > 0);
+        .anyMatch(
+            changes ->
+                ledger.run().dryRun()
+                    || changes.changed() + changes.unchanged() + changes.removed() > 0);
   }
 
   static Stream<Elements> types(Ledger ledger) {

@@ -3,6 +3,7 @@ package dev.graphloom.app.report;
 import static java.util.Objects.requireNonNull;
 
 import dev.graphloom.internal.diagnostic.Printable;
+import dev.graphloom.internal.load.RejectsFile;
 import dev.graphloom.ledger.Ledger;
 import dev.graphloom.ledger.Ledger.Elements;
 import java.util.ArrayList;
@@ -90,8 +91,7 @@ public final class Summary {
   }
 
   private void changes() {
-    boolean preview = ledger.run().dryRun() && Figures.difference(ledger).isPresent();
-    if (!preview && !Figures.metStoredElements(ledger)) {
+    if (!Figures.showsChanges(ledger)) {
       return;
     }
     TextTable table = new TextTable();
@@ -232,7 +232,7 @@ public final class Summary {
             + Durations.text(Figures.seconds(ledger)));
     String folder = Printable.line(run.folder()) + (run.folder().endsWith("/") ? "" : "/");
     if (ledger.recordsRejected() > 0) {
-      line("Rejects  " + folder + "rejects.jsonl");
+      line("Rejects  " + folder + RejectsFile.NAME);
     }
     line("Report   " + folder + HtmlReport.FILE_NAME);
   }

@@ -1,10 +1,10 @@
 package dev.graphloom.app.report;
 
 /** Measures text in the cells of a fixed-width font. */
-final class Width {
+public final class Width {
   private Width() {}
 
-  static int of(String text) {
+  public static int of(String text) {
     return text.codePoints().map(Width::cells).sum();
   }
 

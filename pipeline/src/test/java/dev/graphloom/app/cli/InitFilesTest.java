@@ -84,6 +84,19 @@ class InitFilesTest {
   }
 
   @Test
+  void aFolderLosesItsLicenceTextAndNotItsTableOfLicences() throws IOException {
+    Drafted drafted =
+        draft(
+            "LICENSE.txt",
+            "Free to use.\nNo warranty.\n",
+            "licenses.csv",
+            "id,holder\n1,Ann\n2,Bo\n");
+
+    assertThat(drafted.census()).containsExactly("License 2");
+    assertThat(drafted.manifest()).doesNotContain("LICENSE.txt");
+  }
+
+  @Test
   void aTypeNeverChangesAValue() throws IOException {
     Drafted parts =
         draft(

@@ -11,6 +11,7 @@ import dev.graphloom.graph.Value;
 import dev.graphloom.internal.compile.Compilation;
 import dev.graphloom.internal.compile.ManifestCompiler;
 import dev.graphloom.internal.plan.Resource;
+import dev.graphloom.internal.read.Broken;
 import dev.graphloom.internal.read.Feed;
 import dev.graphloom.internal.read.RecordSink;
 import dev.graphloom.internal.read.Split;
@@ -22,7 +23,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -208,20 +208,8 @@ class PostgresReaderTest {
     }
 
     @Override
-    public void broken(
-        long line,
-        long ordinal,
-        String cause,
-        String reason,
-        String raw,
-        Function<String, Value> reread) {
-      throw new AssertionError(reason);
+    public void broken(long line, long ordinal, Broken record) {
+      throw new AssertionError(record.reason());
     }
-
-    @Override
-    public void note(long line, String what) {}
-
-    @Override
-    public void advancedTo(long bytes) {}
   }
 }

@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.graphloom.app.Neo4jServer;
 import dev.graphloom.graph.Element;
 import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Vertex;
 import dev.graphloom.internal.tally.Metric;
 import dev.graphloom.internal.tally.Tally;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -56,6 +58,19 @@ class BulkPathTest {
       Files.readAllLines(files.resolve("constraints.cypher")).forEach(server::query);
       assertSameAsOverBolt(server);
     }
+  }
+
+  @Test
+  void partsWithOneHeaderBecomeOneFile() throws Exception {
+    Path files = folder.resolve("joined");
+    List<Vertex> people = IntStream.range(0, 120_000).mapToObj(Prepared::person).toList();
+    Prepared.of(folder, people).load("neo4j-csv:" + files);
+    assertThat(Files.readAllLines(files.resolve("import.args")))
+        .filteredOn(argument -> argument.startsWith("--nodes="))
+        .containsExactly("--nodes=vertices-0-person.csv");
+    assertThat(Files.readAllLines(files.resolve("vertices-0-person.csv")))
+        .hasSize(1 + people.size())
+        .doesNotHaveDuplicates();
   }
 
   @Test

@@ -13,24 +13,32 @@ import dev.graphloom.internal.store.neo4j.Connection;
 import dev.graphloom.internal.store.neo4j.GraphWriter;
 import dev.graphloom.internal.store.neo4j.Server;
 import dev.graphloom.internal.tally.Metric;
+import dev.graphloom.internal.tally.Subject;
 import dev.graphloom.internal.tally.Tally;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What happens around the sink while it writes never changes the graph, or else is reported. */
 class FaultsTest {
@@ -64,23 +72,39 @@ class FaultsTest {
   }
 
   @Test
-  void bundlesThatAreReplayedAtTheSameTimeWriteEachElementOnce() throws Exception {
+  void aFirstLoadThatIsCutAfterItsCommitsCreatesNothingTwice() throws IOException {
+    List<String> expected = Library.undisturbed(server, folder, ELEMENTS);
+    Set<String> cut = ConcurrentHashMap.newKeySet();
+
+    try (CommitProxy proxy =
+        new CommitProxy(
+            server.uri(),
+            sent ->
+                Stream.of("read", "rated", "lent", "knows")
+                    .anyMatch(type -> sent.contains("CREATE (a)-[r:`" + type) && cut.add(type)))) {
+      Tally loaded = Prepared.of(folder, ELEMENTS).load(proxy.uri());
+
+      assertThat(loaded.total(Metric.CONFIRMED)).isEqualTo(ELEMENTS.size());
+    }
+    assertThat(cut).hasSize(4);
+    assertThat(server.graph()).isEqualTo(expected);
+  }
+
+  @ParameterizedTest(name = "{0} of 4 expect an empty store")
+  @ValueSource(ints = {0, 2, 4})
+  void bundlesThatAreReplayedAtTheSameTimeWriteEachElementOnce(int creating) throws Exception {
     List<String> expected = Library.undisturbed(server, folder, ELEMENTS);
     Prepared.of(folder, List.of()).load(server.uri());
-    Callable<List<GraphWriter.Refusal>> attempt =
-        () -> {
-          try (Connection connection =
-              new Server(server.uri(), null, OPTIONS.credentials(), "replay").connect()) {
-            GraphWriter writer =
-                new GraphWriter(connection, Prepared.plan(Prepared.MANIFEST).schema(), OPTIONS, 1);
-            writer.merge(ELEMENTS);
-            return writer.refusals();
-          }
-        };
+    CyclicBarrier together = new CyclicBarrier(4);
+    List<Callable<List<GraphWriter.Refusal>>> attempts = new ArrayList<>();
+    for (int i = 0; i < 4; i++) {
+      BiConsumer<GraphWriter, List<Element>> write =
+          i < creating ? GraphWriter::create : GraphWriter::merge;
+      attempts.add(() -> writeInStep(write, together));
+    }
 
     ExecutorService threads = Executors.newCachedThreadPool();
-    for (Future<List<GraphWriter.Refusal>> refusals :
-        threads.invokeAll(Collections.nCopies(4, attempt))) {
+    for (Future<List<GraphWriter.Refusal>> refusals : threads.invokeAll(attempts)) {
       assertThat(refusals.get()).isEmpty();
     }
     threads.shutdown();
@@ -136,6 +160,24 @@ class FaultsTest {
       assertThatThrownBy(() -> Prepared.of(folder, ELEMENTS).load(uri))
           .isInstanceOf(LoadException.class)
           .hasMessageStartingWith("cannot reach " + uri);
+    }
+  }
+
+  /** Writes the vertices and then each relation, starting each when the other writers do. */
+  private List<GraphWriter.Refusal> writeInStep(
+      BiConsumer<GraphWriter, List<Element>> write, CyclicBarrier together) throws Exception {
+    try (Connection connection =
+        new Server(server.uri(), null, OPTIONS.credentials(), "replay").connect()) {
+      GraphWriter writer =
+          new GraphWriter(connection, Prepared.plan(Prepared.MANIFEST).schema(), OPTIONS, 1);
+      for (List<Element> ofType :
+          ELEMENTS.stream()
+              .collect(Collectors.groupingBy(Subject::of, LinkedHashMap::new, Collectors.toList()))
+              .values()) {
+        together.await(2, TimeUnit.MINUTES);
+        write.accept(writer, ofType);
+      }
+      return writer.refusals();
     }
   }
 

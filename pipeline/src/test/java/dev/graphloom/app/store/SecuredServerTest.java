@@ -178,7 +178,7 @@ class SecuredServerTest {
         new CommitProxy(
             server.uri(),
             sent -> {
-              if (sent.contains("MERGE (a)-[r:`rated`") && !restarted.getAndSet(true)) {
+              if (sent.contains("(a)-[r:`rated`") && !restarted.getAndSet(true)) {
                 server.restart();
               }
               return false;

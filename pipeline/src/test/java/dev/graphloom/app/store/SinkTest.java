@@ -153,6 +153,37 @@ class SinkTest {
     assertThat(server.graph()).isEqualTo(expected);
   }
 
+  @ParameterizedTest(name = "in batches of {0}")
+  @ValueSource(ints = {3, 10, 1000})
+  void aFirstLoadGivesTheGraphOfALaterOne(int batchRows) {
+    List<Element> elements = Library.of(4);
+    elements.add(edge(person(0), "knows", person(1), 0, "year", 1990));
+    elements.add(edge(person(1), "read", book("a", 0), 0));
+    load(elements.subList(0, 3), OPTIONS);
+    load(elements, OPTIONS);
+    List<String> merged = server.graph();
+    server.clear();
+
+    Tally first = load(elements, OPTIONS.withBatchRows(batchRows));
+
+    assertThat(first.total(Metric.CONFIRMED)).isEqualTo(38);
+    assertThat(server.graph()).hasSize(38).isEqualTo(merged);
+  }
+
+  @Test
+  void aRefusedTargetCostsOnlyItsOwnEdges() {
+    server.query("CREATE CONSTRAINT FOR (b:book) REQUIRE b.title IS UNIQUE");
+    server.query("CREATE (:book {title: 't1'})");
+    List<Element> elements = Library.of(3);
+    elements.add(edge(person(1), "read", book("a", 2), 0));
+
+    Tally loaded = load(elements, OPTIONS);
+
+    assertThat(loaded.total(Metric.REFUSED)).as("the book and its edges").isEqualTo(7);
+    assertThat(loaded.total(Metric.CONFIRMED)).isEqualTo(21);
+    assertThat(server.edges()).isEqualTo(16);
+  }
+
   @Test
   void aHundredThousandParallelEdgesStayThatMany() {
     Vertex ann = person(1);

@@ -33,7 +33,7 @@ public record CaseRunner(ManifestSource manifest, Runner runner, Grouping groupi
   /** How the case's outcome differs from what it expects; empty if it passes. */
   public List<String> check(Case test) {
     try {
-      return Difference.between(test.expected(), run(test));
+      return Mismatches.between(test.expected(), run(test));
     } catch (LoadException e) {
       return List.of("the load fails: " + Printable.line(String.valueOf(e.getMessage())));
     }

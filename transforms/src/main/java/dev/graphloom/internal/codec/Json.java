@@ -34,6 +34,8 @@ public final class Json {
               StreamWriteConstraints.builder().maxNestingDepth(Integer.MAX_VALUE).build())
           .build();
 
+  public static final String TOO_DEEP = "it nests too deeply; raise the limit with --max-depth";
+
   /** A decimal of up to this many characters survives a round trip through a double. */
   private static final int EXACT_DIGITS = 15;
 
@@ -62,7 +64,7 @@ public final class Json {
       throw new JsonParseException(parser, "there is no value");
     }
     if (token.isStructStart() && depthLimit <= 0) {
-      throw new JsonParseException(parser, "it nests too deeply; raise the limit with --max-depth");
+      throw new JsonParseException(parser, TOO_DEEP);
     }
     if (token == JsonToken.START_OBJECT) {
       Struct.Builder fields = Struct.builder();

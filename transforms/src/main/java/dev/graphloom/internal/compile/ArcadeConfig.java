@@ -2,6 +2,7 @@ package dev.graphloom.internal.compile;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.re2j.Pattern;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.diagnostic.Code;
 import dev.graphloom.internal.diagnostic.Diagnostics;
@@ -279,7 +280,7 @@ final class ArcadeConfig {
         descend
             .get()
             .put("when", bracketed)
-            .put("split_regex", "^<|><|>$|" + com.google.re2j.Pattern.quote(separator)),
+            .put("split_regex", "^<|><|>$|" + Pattern.quote(separator)),
         descend
             .get()
             .put("when", new Tree(edge.span()).put("not", List.of(bracketed)))

@@ -5,6 +5,7 @@ import dev.graphloom.internal.diagnostic.Code;
 import dev.graphloom.internal.diagnostic.Span;
 import dev.graphloom.internal.manifest.Fields;
 import dev.graphloom.internal.manifest.Node;
+import dev.graphloom.internal.plan.Connector;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -101,7 +102,7 @@ record ArcadeEntry(Fields fields, List<Column> columns) {
   Tree connector() {
     Tree connector =
         new Tree(fields.span("file"))
-            .put("path", file().replaceAll("[*?{}\\[\\]\\\\]", "\\\\$0"))
+            .put("path", Connector.FileSet.literal(file()))
             .put("format", format());
     if (format().equals("csv")) {
       connector
@@ -109,6 +110,7 @@ record ArcadeEntry(Fields fields, List<Column> columns) {
           .put("skip_lines", fields.node("skipLines"))
           .put("keep_spaces", Value.of(true));
     }
+    // Only checked: child elements are always read.
     fields.flag("childElements", false);
     return format().equals("xml")
         ? connector.put("element", fields.text("element", "row"))

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.graphloom.internal.diagnostic.Code;
 import dev.graphloom.internal.diagnostic.Diagnostics;
 import dev.graphloom.internal.diagnostic.Nearest;
+import dev.graphloom.internal.diagnostic.Span;
 import dev.graphloom.internal.manifest.Fields;
 import dev.graphloom.internal.manifest.Node;
 import dev.graphloom.internal.manifest.Section;
@@ -13,6 +14,7 @@ import dev.graphloom.internal.plan.Select;
 import dev.graphloom.internal.plan.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -86,6 +88,8 @@ final class BindingsCompiler {
   private final Map<String, Connector> named = new LinkedHashMap<>();
   private final Map<String, List<Connector>> bound = new LinkedHashMap<>();
 
+  private final IdentityHashMap<Connector, Span> unbound = new IdentityHashMap<>();
+
   private BindingsCompiler(
       Node bindings, List<String> resourceNames, Params params, Diagnostics problems) {
     this.bindings = Fields.of(bindings, BINDINGS, problems);
@@ -124,7 +128,20 @@ final class BindingsCompiler {
     connections.forEach(this::referredTo);
     for (Fields entry : bindings.sections("resource_connector", RESOURCE_CONNECTOR)) {
       Connector connector = referredTo(entry);
+      unbound.remove(connector);
       entry.scalars(entry.require("resource")).forEach(resource -> bind(resource, connector));
+    }
+    // An error may be why a connector is not bound.
+    if (!problems.hasErrors()) {
+      unbound
+          .values()
+          .forEach(
+              span ->
+                  problems.report(
+                      Code.IGNORED,
+                      span,
+                      "this connector feeds no resource, so it is not read",
+                      "give it a `resource_name`"));
     }
     if (!bindings.sections("staging_proxy", STAGING_PROXY).isEmpty()) {
       problems.report(
@@ -170,6 +187,9 @@ final class BindingsCompiler {
       problems.report(
           Code.DUPLICATE_NAME, name.span(), "two connectors are named `" + name.text() + "`");
     }
+    if (!shared.has("resource_name") && !connector.equals(SWITCHED_OFF)) {
+      unbound.put(connector, node.span());
+    }
     for (Node.Scalar resource : shared.scalars("resource_name")) {
       bind(resource, connector);
     }
@@ -199,7 +219,7 @@ final class BindingsCompiler {
             .filter(
                 kind ->
                     requireNonNull(UNSUPPORTED.get(kind)).stream()
-                        .anyMatch(key -> mapping.find(key) != null))
+                        .anyMatch(key -> givesAway(mapping.find(key))))
             .reduce((first, last) -> last)
             .orElse(null);
     if (refused != null) {
@@ -218,6 +238,12 @@ final class BindingsCompiler {
         table.text("conn_proxy", bindings.text("conn_proxy", Connector.Connection.DEFAULT_LABEL));
     return new BindingsTables(table, params)
         .compile(name == null ? label : labels.getOrDefault(name.text(), label));
+  }
+
+  /** Unless it is a mapping, {@code headers} is a slip for a file's {@code header}. */
+  private static boolean givesAway(Node.@Nullable Pair pair) {
+    return pair != null
+        && (!pair.key().text().equals("headers") || pair.value() instanceof Node.Mapping);
   }
 
   private static long keysIn(Node.Mapping mapping, Section kind) {

@@ -1,5 +1,6 @@
 package dev.graphloom.internal.compile;
 
+import com.google.re2j.Pattern;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.diagnostic.Code;
@@ -11,6 +12,7 @@ import dev.graphloom.internal.plan.FileOptions;
 import dev.graphloom.spi.Format;
 import java.nio.charset.Charset;
 import java.nio.file.FileSystems;
+import java.util.Collections;
 import java.util.List;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
@@ -46,26 +48,63 @@ final class BindingsFiles {
               "`time_filter` has no effect on files",
               "put a `when` on the resource's steps");
     }
+    if (file.has("conn_proxy")) {
+      file.problems()
+          .report(Code.IGNORED, file.keySpan("conn_proxy"), "`conn_proxy` has no effect on files");
+    }
     Node.Scalar subPath = file.scalar("sub_path");
     String folder = subPath == null ? "" : params.fill(subPath, text -> text);
     Struct.Builder extra = Struct.builder();
     file.pairs("options").forEach(pair -> extra.put(pair.key().text(), params.value(pair.value())));
-    return new Connector.FileSet(
-        folder.equals(".") ? "" : folder,
-        file.scalars("path").stream().map(path -> glob(path, params)).toList(),
-        regex(file, params),
-        file.flag("optional", false),
-        new FileOptions(
-            format(file),
-            encoding(file),
-            csv(file),
-            file.texts("record_path"),
-            file.text("element"),
-            extra.build()));
+    Connector.FileSet files =
+        new Connector.FileSet(
+            folder.equals(".") ? "" : folder,
+            file.scalars("path").stream().map(path -> glob(path, params)).toList(),
+            regex(file, params),
+            file.flag("optional", false),
+            new FileOptions(
+                format(file),
+                encoding(file),
+                csv(file),
+                file.texts("record_path"),
+                file.text("element"),
+                extra.build()));
+    warnOfOtherFormatsKeys(file, files.formats());
+    return files;
+  }
+
+  private static void warnOfOtherFormatsKeys(Fields file, List<String> formats) {
+    if (formats.isEmpty() || !FileOptions.BUILT_IN_FORMATS.containsAll(formats)) {
+      return;
+    }
+    for (Node.Pair pair : file.mapping().pairs()) {
+      String key = pair.key().text();
+      List<String> readers = formatsThatRead(key);
+      if (Collections.disjoint(readers, formats)) {
+        file.problems()
+            .report(
+                Code.IGNORED,
+                pair.key().span(),
+                "`" + key + "` has no effect on " + formats.get(0) + " files",
+                readers.isEmpty()
+                    ? "it is for the format of a plugin"
+                    : "it is for " + String.join(" and ", readers));
+      }
+    }
+  }
+
+  private static List<String> formatsThatRead(String key) {
+    return switch (key) {
+      case "separator", "quote", "header", "skip_lines", "keep_spaces" -> List.of("csv", "tsv");
+      case "record_path" -> List.of("json", "jsonl");
+      case "element" -> List.of("xml");
+      case "options" -> List.of();
+      default -> FileOptions.BUILT_IN_FORMATS;
+    };
   }
 
   private static String glob(Node.Scalar path, Params params) {
-    String glob = params.fill(path, text -> text.replaceAll("[*?\\[\\]{},\\\\]", "\\\\$0"));
+    String glob = params.fill(path, Connector.FileSet::literal);
     try {
       FileSystems.getDefault().getPathMatcher("glob:" + glob);
     } catch (PatternSyntaxException e) {
@@ -85,8 +124,7 @@ final class BindingsFiles {
     if (written == null) {
       return null;
     }
-    Node.Scalar filled =
-        Node.Scalar.of(params.fill(written, com.google.re2j.Pattern::quote), written.span());
+    Node.Scalar filled = Node.Scalar.of(params.fill(written, Pattern::quote), written.span());
     Node.Pair pair = new Node.Pair(Node.Scalar.of("regex", written.span()), filled);
     return Fields.of(new Node.Mapping(List.of(pair), file.span()), FILE, file.problems())
         .regex("regex");
@@ -105,17 +143,23 @@ final class BindingsFiles {
             .toArray(String[]::new));
   }
 
-  private static @Nullable String encoding(Fields file) {
-    String name = file.text("encoding");
+  /** The {@code encoding} of a connector or a resource; null if it states none. */
+  static @Nullable String encoding(Fields owner) {
+    String name = owner.text("encoding");
+    if (name == null) {
+      return null;
+    }
     try {
-      return name == null ? null : Charset.forName(name).name();
+      // Python's spelling, which Java lacks.
+      return Charset.forName(name.replace("latin-1", "latin1")).name();
     } catch (IllegalArgumentException e) {
-      file.problems()
+      owner
+          .problems()
           .unknown(
               Code.BAD_VALUE,
-              file.span("encoding"),
+              owner.span("encoding"),
               "encoding",
-              String.valueOf(name),
+              name,
               Charset.availableCharsets().keySet());
       return null;
     }

@@ -36,7 +36,8 @@ record BindingsSql(Params params, String alias, List<Select.Join> joins) {
           "a time filter",
           "column start end interval not_equals start_inclusive end_inclusive");
 
-  private static final Pattern INTERVAL = Pattern.compile("(?i)(\\d{1,9}) ?(w|d|h|min|m|s)");
+  /** A capital M is refused, because its author means months and would get minutes. */
+  private static final Pattern INTERVAL = Pattern.compile("(\\d{1,9}) ?((?i:w|d|h|min|s)|m)");
 
   /**
    * A question mark, a comment, a quoted name, a quoted text or a parameter: whichever starts

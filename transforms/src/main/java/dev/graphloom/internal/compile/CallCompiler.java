@@ -105,7 +105,12 @@ final class CallCompiler {
     List<String> outputs = call.texts("output");
     Step.Call.Mode mode = Step.Call.Mode.VALUES;
     List<Step.Call.Group> groups;
-    if (call.choice("target", "values", "values", "keys").equals("keys")) {
+    boolean onKeys = call.choice("target", "values", "values", "keys").equals("keys");
+    if (call.has("keys") && !call.has("target") && !call.isDamaged("target")) {
+      problems.report(
+          Code.IGNORED, call.keySpan("keys"), "`keys` has no effect without `target: keys`");
+    }
+    if (onKeys) {
       exclude(call, "target", "input", "output", "input_groups", "output_groups", "dress");
       Fields selection =
           call.node("keys") instanceof Node.Mapping

@@ -149,8 +149,7 @@ record ConnectCompiler(Context context, Step.Ambiguity onAmbiguous) {
     boolean byKey = source.isReference() || target.isReference();
     if (!byKey
         && Objects.equals(source.role(), target.role())
-        && source.candidates().stream()
-            .anyMatch(candidate -> Reach.mayBe(target, candidate.type()))) {
+        && source.candidates().stream().anyMatch(candidate -> target.mayBe(candidate.type()))) {
       context
           .problems()
           .report(
@@ -220,7 +219,7 @@ record ConnectCompiler(Context context, Step.Ambiguity onAmbiguous) {
                           relation.name(),
                           String.join(" or ", step.texts("to")))
                       .describe(),
-              context.nearestRelation(relation.name()));
+              Context.nearestRelation(schema, relation.name()));
     }
     long pairs =
         writable.stream().map(edge -> List.of(edge.source(), edge.target())).distinct().count();

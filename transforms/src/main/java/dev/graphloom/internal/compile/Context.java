@@ -79,12 +79,13 @@ record Context(
           Code.UNKNOWN_EDGE,
           span,
           "the schema declares no " + selector.describe(),
-          nearestRelation(selector.relation()));
+          nearestRelation(schema, selector.relation()));
     }
     return found;
   }
 
-  @Nullable String nearestRelation(@Nullable String relation) {
+  /** The help for a relation that the schema lacks; null if it has it, or has none. */
+  static @Nullable String nearestRelation(Schema schema, @Nullable String relation) {
     List<String> relations =
         schema.edges().stream().map(EdgeType::relation).filter(Objects::nonNull).toList();
     return relation == null || relations.contains(relation)

@@ -28,6 +28,7 @@ record EdgeCompiler(Context context, StorageProfile profile, String onDuplicate)
     if (relation != null) {
       PropertyCompiler.checkName(relation, edge.span("relation"), edge.problems());
     }
+    // GraFlo's keys that describe intent are checked, and have no effect.
     edge.flag("directed", true);
     edge.choice("type", "direct", "direct", "indirect");
     context.vertex(edge.scalar("by"));

@@ -7,7 +7,6 @@ import dev.graphloom.internal.codec.Values;
 import dev.graphloom.internal.diagnostic.Code;
 import dev.graphloom.internal.manifest.Fields;
 import dev.graphloom.internal.manifest.Node;
-import dev.graphloom.internal.plan.AfterLoad;
 import dev.graphloom.internal.plan.Expectation;
 import dev.graphloom.internal.plan.Property;
 import dev.graphloom.internal.plan.VertexType;
@@ -15,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Compiles {@code expect} and {@code after_load}. */
+/** Compiles {@code expect}. */
 record ExpectationCompiler(Context context) {
   List<Expectation> compile(Fields root) {
     List<Expectation> expectations = new ArrayList<>();
@@ -36,27 +35,6 @@ record ExpectationCompiler(Context context) {
       }
     }
     return List.copyOf(expectations);
-  }
-
-  static List<AfterLoad> afterLoad(Fields root) {
-    List<AfterLoad> statements = new ArrayList<>();
-    for (Node node : root.items("after_load")) {
-      Fields entry =
-          node instanceof Node.Scalar
-              ? null
-              : Fields.of(node, Sections.AFTER_LOAD, root.problems());
-      String key = entry == null ? "run" : entry.require(entry.oneOf("run", "check"));
-      Node.Scalar statement = entry == null ? root.scalarOf(node, "after_load") : entry.scalar(key);
-      if (statement != null) {
-        statements.add(
-            new AfterLoad(
-                key.equals("run") ? AfterLoad.Kind.COMMAND : AfterLoad.Kind.CHECK,
-                "cypher",
-                statement.text(),
-                statement.span()));
-      }
-    }
-    return statements;
   }
 
   private void add(

@@ -128,7 +128,8 @@ final class FilterCompiler {
     Condition.Operator test = OPERATORS.get(position);
     Value value = operand == null ? Value.NULL : values.apply(operand);
     if (test == Condition.Operator.IN) {
-      value = value instanceof Value.Items ? value : new Value.Items(List.of(value));
+      value =
+          value instanceof Value.Items || value.isNull() ? value : new Value.Items(List.of(value));
     } else if (value instanceof Value.Items items && items.values().size() == 1) {
       value = items.values().get(0);
     }

@@ -2,7 +2,6 @@ package dev.graphloom.internal.compile;
 
 import dev.graphloom.internal.diagnostic.Code;
 import dev.graphloom.internal.diagnostic.Diagnostics;
-import dev.graphloom.internal.diagnostic.Nearest;
 import dev.graphloom.internal.plan.EdgeType;
 import dev.graphloom.internal.plan.FieldUse;
 import dev.graphloom.internal.plan.IdRule;
@@ -13,6 +12,7 @@ import dev.graphloom.internal.plan.Steps;
 import dev.graphloom.internal.plan.VertexType;
 import dev.graphloom.internal.tally.Subject;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -128,10 +128,6 @@ record Lint(Plan plan, Diagnostics problems) {
       if (plan.schema().edges().stream()
           .noneMatch(edge -> Reach.mayWrite(step, edge, plan.schema()))) {
         String relation = step.relation().name();
-        List<String> declared =
-            plan.schema().edges().stream()
-                .flatMap(edge -> Stream.ofNullable(edge.relation()))
-                .toList();
         never(
             step,
             "the schema declares no such "
@@ -139,10 +135,9 @@ record Lint(Plan plan, Diagnostics problems) {
                 + " between its types",
             relation == null
                 ? "name its `relation`"
-                : Nearest.to(relation, declared)
-                    .filter(near -> !near.equals(relation))
-                    .map(near -> "the closest relation is `" + near + "`")
-                    .orElse("declare it under `edge_config`"));
+                : Objects.requireNonNullElse(
+                    Context.nearestRelation(plan.schema(), relation),
+                    "declare it under `edge_config`"));
       }
       Stream.of(step.source(), step.target())
           .filter(side -> side.type() >= 0 && !finds(level, path, side))

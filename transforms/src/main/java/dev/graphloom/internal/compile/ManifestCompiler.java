@@ -113,7 +113,7 @@ public final class ManifestCompiler {
     Context context = schema.context();
     List<Resource> resources =
         new ResourceCompiler(context, ingestion).compile(root.node("bindings"));
-    afterLoad.addAll(ExpectationCompiler.afterLoad(root));
+    afterLoad.addAll(AfterLoadCompiler.compile(root));
     Plan plan =
         new Plan(
             schema.name(),

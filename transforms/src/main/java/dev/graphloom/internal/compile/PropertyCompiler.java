@@ -13,6 +13,7 @@ import dev.graphloom.internal.diagnostic.Nearest;
 import dev.graphloom.internal.diagnostic.Span;
 import dev.graphloom.internal.manifest.Fields;
 import dev.graphloom.internal.manifest.Node;
+import dev.graphloom.internal.plan.EdgeType;
 import dev.graphloom.internal.plan.MergeRule;
 import dev.graphloom.internal.plan.Property;
 import dev.graphloom.internal.plan.Spelling;
@@ -31,8 +32,6 @@ import org.jspecify.annotations.Nullable;
 /** Compiles the {@code properties} of a vertex, an edge or an edge step. */
 final class PropertyCompiler {
   /** Kept for telling parallel edges apart in a store. */
-  private static final String RESERVED = "_occurrence";
-
   private PropertyCompiler() {}
 
   /** By name, in written order. */
@@ -80,11 +79,11 @@ final class PropertyCompiler {
   /** Reports a type, relation or property name that a store cannot take. */
   static void checkName(String name, Span span, Diagnostics problems) {
     try {
-      if (Storable.name(name).equals(RESERVED)) {
+      if (Storable.name(name).equals(EdgeType.OCCURRENCE)) {
         problems.report(
             Code.BAD_VALUE,
             span,
-            "the name `" + RESERVED + "` is reserved for telling parallel edges apart");
+            "the name `" + EdgeType.OCCURRENCE + "` is reserved for telling parallel edges apart");
       }
     } catch (Rejection e) {
       problems.report(
@@ -98,9 +97,14 @@ final class PropertyCompiler {
         Code.UNKNOWN_PROPERTY,
         name.span(),
         "`" + owner + "` has no property `" + name.text() + "`",
-        Nearest.to(name.text(), properties.stream().map(Property::name).toList())
-            .map(near -> "the closest property is `" + near + "`")
-            .orElse(null));
+        nearest(name.text(), properties));
+  }
+
+  /** The help for a name that is not among the properties. */
+  static @Nullable String nearest(String name, Collection<Property> properties) {
+    return Nearest.to(name, properties.stream().map(Property::name).toList())
+        .map(near -> "the closest property is `" + near + "`")
+        .orElse(null);
   }
 
   /** The spelling keys that properties and resources share. */

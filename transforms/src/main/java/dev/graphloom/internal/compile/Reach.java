@@ -29,10 +29,6 @@ final class Reach {
         .toList();
   }
 
-  static boolean mayBe(Step.End end, int type) {
-    return end.candidates().stream().anyMatch(candidate -> candidate.type() == type);
-  }
-
   /** Whether an edge of this step can have the given relation, or any at all if it is null. */
   static boolean mayName(Step.Relation relation, EdgeType declared) {
     return declared.relation() == null
@@ -46,13 +42,13 @@ final class Reach {
     int source = schema.vertex(declared.source()).index();
     int target = schema.vertex(declared.target()).index();
     if (step instanceof Step.Pair pair) {
-      return (pair.source().type() < 0 || pair.source().type() == source)
-          && (pair.target().type() < 0 || pair.target().type() == target)
+      return pair.source().mayBe(source)
+          && pair.target().mayBe(target)
           && mayName(pair.relation(), declared);
     }
     return step instanceof Step.Connect connect
-        && mayBe(connect.source(), source)
-        && mayBe(connect.target(), target)
+        && connect.source().mayBe(source)
+        && connect.target().mayBe(target)
         && (connect.relation().name() == null || mayName(connect.relation(), declared));
   }
 }

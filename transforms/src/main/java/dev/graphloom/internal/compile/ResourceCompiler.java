@@ -13,12 +13,12 @@ import dev.graphloom.internal.plan.Resource;
 import dev.graphloom.internal.plan.Schema;
 import dev.graphloom.internal.plan.Step;
 import dev.graphloom.internal.plan.Steps;
-import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -108,7 +108,7 @@ final class ResourceCompiler {
         resource.flag("fail_fast", false),
         resource.flag("tolerate_transform_errors", true),
         PropertyCompiler.spelling(resource),
-        encoding(resource),
+        Objects.requireNonNullElse(BindingsFiles.encoding(resource), "UTF-8"),
         connectors,
         List.copyOf(fields),
         resource.span("name"));
@@ -138,23 +138,6 @@ final class ResourceCompiler {
               }
             });
     return Collections.unmodifiableMap(casts);
-  }
-
-  private String encoding(Fields resource) {
-    String name = resource.text("encoding", "UTF-8");
-    try {
-      return Charset.forName(name.replace("latin-1", "latin1")).name();
-    } catch (IllegalArgumentException e) {
-      context
-          .problems()
-          .unknown(
-              Code.BAD_VALUE,
-              resource.span("encoding"),
-              "encoding",
-              name,
-              Charset.availableCharsets().keySet());
-      return "UTF-8";
-    }
   }
 
   private List<Integer> inferred(Fields resource, Steps pipeline) {
@@ -187,8 +170,7 @@ final class ResourceCompiler {
     return level.pairs().stream()
             .anyMatch(step -> step.source().type() == source && step.target().type() == target)
         || level.connects().stream()
-            .anyMatch(
-                step -> Reach.mayBe(step.source(), source) && Reach.mayBe(step.target(), target));
+            .anyMatch(step -> step.source().mayBe(source) && step.target().mayBe(target));
   }
 
   private List<EdgeType> selected(Fields resource, String key) {

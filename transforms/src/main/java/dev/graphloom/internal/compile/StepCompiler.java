@@ -2,6 +2,7 @@ package dev.graphloom.internal.compile;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.re2j.Pattern;
 import dev.graphloom.internal.diagnostic.Code;
 import dev.graphloom.internal.diagnostic.Diagnostics;
 import dev.graphloom.internal.manifest.Fields;
@@ -230,6 +231,16 @@ final class StepCompiler {
   private Step.Cut cut(Fields step) {
     String key = step.oneOf("split", "split_regex", "extract", "parse");
     boolean keepSpaces = step.flag("keep_spaces", false);
+    if (step.has("keep_spaces")
+        && Stream.of("split", "split_regex")
+            .noneMatch(cut -> step.has(cut) || step.isDamaged(cut))) {
+      context
+          .problems()
+          .report(
+              Code.IGNORED,
+              step.keySpan("keep_spaces"),
+              "`keep_spaces` has no effect without `split` or `split_regex`");
+    }
     String text = key.equals("split") || key.equals("parse") ? step.text(key) : step.regex(key);
     if (text == null) {
       return new Step.Cut.None();
@@ -242,7 +253,7 @@ final class StepCompiler {
       return new Step.Cut.Json();
     }
     if (key.equals("extract")) {
-      Map<String, Integer> groups = com.google.re2j.Pattern.compile(text).namedGroups();
+      Map<String, Integer> groups = Pattern.compile(text).namedGroups();
       return new Step.Cut.Matches(
           text, groups.keySet().stream().sorted(Comparator.comparing(groups::get)).toList());
     }

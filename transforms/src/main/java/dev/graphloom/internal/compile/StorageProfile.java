@@ -99,7 +99,7 @@ final class StorageProfile {
                   spec.span(),
                   "the schema declares no edge "
                       + Subject.edge(source.name(), spec.text("relation"), target.name()),
-                  context.nearestRelation(spec.text("relation")));
+                  Context.nearestRelation(context.schema(), spec.text("relation")));
         }
       }
     }

@@ -87,7 +87,12 @@ record VertexCompiler(Params params, StorageProfile profile, boolean identityFro
     if (!(ids instanceof IdRule.Given || ids instanceof IdRule.FirstOnly)) {
       return List.of(Node.Scalar.of("id", vertex.span()));
     }
-    if ((!identityFromAllProperties || properties.isEmpty())
+    List<Node.Scalar> all =
+        properties.values().stream()
+            .filter(property -> property.type() != ValueType.LIST)
+            .map(property -> Node.Scalar.of(property.name(), property.span()))
+            .toList();
+    if ((!identityFromAllProperties || all.isEmpty())
         && !vertex.isDamaged("identity")
         && !vertex.isDamaged("properties")) {
       vertex
@@ -98,12 +103,7 @@ record VertexCompiler(Params params, StorageProfile profile, boolean identityFro
               "a vertex needs `identity`",
               "for a thing without a key, write `blank: true`");
     }
-    return vertex.isDamaged("identity")
-        ? List.of()
-        : properties.values().stream()
-            .filter(property -> property.type() != ValueType.LIST)
-            .map(property -> Node.Scalar.of(property.name(), property.span()))
-            .toList();
+    return vertex.isDamaged("identity") ? List.of() : all;
   }
 
   private static IdRule idRule(Fields vertex, Map<String, Property> properties) {

@@ -1,11 +1,9 @@
 package dev.graphloom.internal.compile;
 
 import dev.graphloom.internal.diagnostic.Code;
-import dev.graphloom.internal.diagnostic.Nearest;
 import dev.graphloom.internal.manifest.Fields;
 import dev.graphloom.internal.manifest.Node;
 import dev.graphloom.internal.plan.Condition;
-import dev.graphloom.internal.plan.Property;
 import dev.graphloom.internal.plan.Step;
 import dev.graphloom.internal.plan.VertexType;
 import java.util.Collections;
@@ -39,11 +37,7 @@ record VertexStepCompiler(Context context) {
                           Code.IGNORED,
                           kept.span(),
                           "`" + type.name() + "` has no property `" + kept.text() + "` to keep",
-                          Nearest.to(
-                                  kept.text(),
-                                  type.properties().stream().map(Property::name).toList())
-                              .map(near -> "the closest property is `" + near + "`")
-                              .orElse(null)));
+                          PropertyCompiler.nearest(kept.text(), type.properties())));
     }
     return Optional.of(
         new Step.MakeVertex(

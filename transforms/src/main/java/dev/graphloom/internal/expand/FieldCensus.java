@@ -188,18 +188,12 @@ public final class FieldCensus {
   }
 
   private static String nearest(Tally tally, Predicate<Tally.Key> chosen) {
-    Counter near = new Counter();
-    tally
-        .entries()
-        .forEach(
-            (key, counter) -> {
-              // A worker's guess does not count where another worker saw the field itself.
-              if (key.metric() == Metric.NEAR_FIELD
-                  && chosen.test(key)
-                  && !tally.details(Metric.FIELD, key.subject()).containsKey(key.detail())) {
-                near.addAll(counter);
-              }
-            });
+    // A worker's guess does not count where another worker saw the field itself.
+    Counter near =
+        tally.sum(
+            Metric.NEAR_FIELD,
+            chosen.and(
+                key -> !tally.details(Metric.FIELD, key.subject()).containsKey(key.detail())));
     return near.samples().stream()
         .findFirst()
         .map(sample -> "; the nearest field that records have is `" + sample.text() + "`")

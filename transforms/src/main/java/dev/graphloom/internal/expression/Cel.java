@@ -4,6 +4,7 @@ import dev.cel.checker.CelStandardDeclarations;
 import dev.cel.common.CelAbstractSyntaxTree;
 import dev.cel.common.CelOptions;
 import dev.cel.common.CelValidationException;
+import dev.cel.common.ast.CelConstant;
 import dev.cel.common.ast.CelExpr;
 import dev.cel.common.navigation.CelNavigableAst;
 import dev.cel.common.navigation.CelNavigableExpr;
@@ -153,7 +154,7 @@ final class Cel {
     if (expr.getKind() == CelExpr.ExprKind.Kind.CALL && expr.call().function().equals("_[_]")) {
       CelExpr index = expr.call().args().get(1);
       if (index.getKind() == CelExpr.ExprKind.Kind.CONSTANT
-          && index.constant().getKind() == dev.cel.common.ast.CelConstant.Kind.STRING_VALUE) {
+          && index.constant().getKind() == CelConstant.Kind.STRING_VALUE) {
         return owner(expr.call().args().get(0))
             .map(owner -> owner + "." + index.constant().stringValue());
       }

@@ -1,6 +1,8 @@
 package dev.graphloom.internal.expression;
 
+import dev.cel.common.CelErrorCode;
 import dev.cel.runtime.CelEvaluationException;
+import dev.cel.runtime.CelRuntime;
 import dev.cel.runtime.CelVariableResolver;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
@@ -71,7 +73,7 @@ public final class Expressions {
     private Interpreted() {}
 
     static Evaluator of(Expression expression) {
-      dev.cel.runtime.CelRuntime.Program program = Cel.program(expression);
+      CelRuntime.Program program = Cel.program(expression);
       return scope -> {
         CelValues values = new CelValues();
         CelVariableResolver variables = name -> Optional.of(values.variable(scope.variable(name)));
@@ -91,7 +93,7 @@ public final class Expressions {
                   + "` failed: "
                   + Printable.shorten(
                       problem.replaceFirst("(?s)\\. Overload candidates.*", ""), 200)
-                  + (e.getErrorCode() == dev.cel.common.CelErrorCode.OVERLOAD_NOT_FOUND
+                  + (e.getErrorCode() == CelErrorCode.OVERLOAD_NOT_FOUND
                       ? "; text and numbers mix only through int(), double() or string()"
                       : ""));
         }

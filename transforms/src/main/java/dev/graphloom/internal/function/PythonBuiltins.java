@@ -3,6 +3,7 @@ package dev.graphloom.internal.function;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.codec.Values;
@@ -122,9 +123,7 @@ public final class PythonBuiltins {
     if (!Double.isFinite(number)) {
       return Double.isNaN(number) ? "nan" : (number < 0 ? "-inf" : "inf");
     }
-    BigDecimal shortest =
-        new BigDecimal(com.fasterxml.jackson.core.io.NumberOutput.toString(number, true))
-            .stripTrailingZeros();
+    BigDecimal shortest = new BigDecimal(NumberOutput.toString(number, true)).stripTrailingZeros();
     int exponent = shortest.precision() - shortest.scale() - 1;
     if (number != 0 && (exponent < -4 || exponent >= 16)) {
       return shortest.movePointLeft(exponent).stripTrailingZeros().toPlainString()

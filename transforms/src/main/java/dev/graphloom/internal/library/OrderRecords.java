@@ -7,24 +7,23 @@ import dev.graphloom.internal.codec.RecordCodec;
 import dev.graphloom.internal.convert.Rejection;
 import dev.graphloom.internal.merge.Merging;
 import dev.graphloom.internal.prepare.Intake;
-import dev.graphloom.internal.prepare.Origin;
+import dev.graphloom.internal.prepare.Provenance;
 import dev.graphloom.internal.shuffle.Channel;
 import dev.graphloom.internal.shuffle.Entry;
+import dev.graphloom.internal.shuffle.GroupStage;
 import dev.graphloom.internal.shuffle.Groups;
 import dev.graphloom.internal.shuffle.Outbox;
 import dev.graphloom.internal.shuffle.Slice;
 import dev.graphloom.internal.shuffle.Stage;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
-import org.apache.beam.sdk.values.KV;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Gives records that have no order a position each: a digest of the content, and then a number
  * among those that share the digest. Then it expands them.
  */
-record OrderRecords(Merging merging) implements Stage<KV<byte[], Iterable<byte[]>>> {
+record OrderRecords(Merging merging) implements GroupStage {
   static final Channel RECORDS = Channel.shuffled("records");
 
   /** What the digest leaves of an ordinal. */
@@ -72,12 +71,12 @@ record OrderRecords(Merging merging) implements Stage<KV<byte[], Iterable<byte[]
   }
 
   @Override
-  public Worker<KV<byte[], Iterable<byte[]>>> start(Outbox out) {
+  public Folder folder(Outbox out) {
     Intake intake = new Intake(merging, out);
-    return new Worker<>() {
+    return new Folder() {
       @Override
-      public void process(KV<byte[], Iterable<byte[]>> group) throws IOException {
-        Groups.forEach(group.getValue(), (first, rest) -> expand(first, rest, intake));
+      public void accept(Slice first, Groups rest) {
+        expand(first, rest, intake);
       }
 
       @Override
@@ -90,7 +89,8 @@ record OrderRecords(Merging merging) implements Stage<KV<byte[], Iterable<byte[]
   private void expand(Slice first, Groups rest, Intake intake) {
     ByteSource group = first.group();
     int resource = group.readInt();
-    Origin origin = new Origin(resource, resource, merging.plan().resources().get(resource).name());
+    Provenance origin =
+        new Provenance(resource, resource, merging.plan().resources().get(resource).name());
     long ordinal = group.readCount() << COPY_BITS;
     for (Slice entry = first; entry != null; entry = rest.next()) {
       Value record = RecordCodec.PLAIN.read(entry.subkey());

@@ -7,6 +7,7 @@ import dev.graphloom.graph.Reject;
 import dev.graphloom.graph.Vertex;
 import dev.graphloom.internal.load.Accounts;
 import dev.graphloom.internal.load.OptionsRunner;
+import dev.graphloom.internal.merge.Hubs;
 import dev.graphloom.internal.merge.Merging;
 import dev.graphloom.internal.merge.Review;
 import dev.graphloom.internal.plan.Plan;
@@ -41,7 +42,7 @@ public record PipelineMerge(Plan plan, Limits limits) implements Serializable {
 
   /** The inputs are by the index of their resource. */
   public <T> Outputs apply(Flow flow, RecordForm<T> form, Map<Integer, PCollection<T>> inputs) {
-    Merging merging = new Merging(plan, limits, new ToPipeline(), Merging.NO_HUBS);
+    Merging merging = new Merging(plan, limits, new ToPipeline(), new Hubs.Unfolded());
     inputs.forEach(
         (resource, records) ->
             flow.apply(

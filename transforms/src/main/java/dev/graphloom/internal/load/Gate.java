@@ -8,7 +8,6 @@ import dev.graphloom.internal.tally.Metric;
 import dev.graphloom.internal.tally.Subject;
 import dev.graphloom.internal.tally.Tally;
 import java.util.List;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether a prepared load may be written. Each objection says how to go on. */
@@ -47,7 +46,7 @@ public record Gate(ManifestSource.Compiled manifest, Settings settings, RunFolde
   private void checkRejects(Tally prepared, Tally objections) {
     long rejected = prepared.total(Metric.REJECTED);
     Long budget = settings.maxRejects();
-    Counter samples = sum(prepared, Metric.REJECTED, key -> true);
+    Counter samples = prepared.sum(Metric.REJECTED, key -> true);
     String counted =
         Printable.count(rejected, "record") + (rejected == 1 ? " was" : " were") + " rejected";
     String mend =
@@ -83,7 +82,7 @@ public record Gate(ManifestSource.Compiled manifest, Settings settings, RunFolde
     if (expectation instanceof Expectation.Total total) {
       long count = prepared.total(Metric.PREPARED, subject -> selects(total.of(), subject));
       if (count < total.bounds().min()) {
-        samples.addAll(sum(prepared, Metric.SKIPPED, key -> selects(total.of(), key.subject())));
+        samples.addAll(prepared.sum(Metric.SKIPPED, key -> selects(total.of(), key.subject())));
       }
       return total.bounds().admit(count)
           ? null
@@ -97,7 +96,7 @@ public record Gate(ManifestSource.Compiled manifest, Settings settings, RunFolde
     if (expectation instanceof Expectation.MatchRate rate) {
       long lookedUp = prepared.total(Metric.LOOKED_UP, subject -> selects(rate.of(), subject));
       long matched = prepared.total(Metric.MATCHED, subject -> selects(rate.of(), subject));
-      samples.addAll(sum(prepared, Metric.UNMATCHED, key -> selects(rate.of(), key.subject())));
+      samples.addAll(prepared.sum(Metric.UNMATCHED, key -> selects(rate.of(), key.subject())));
       return Accounts.rate(matched, lookedUp) >= rate.minimum()
           ? null
           : "expected a match rate of at least "
@@ -112,8 +111,7 @@ public record Gate(ManifestSource.Compiled manifest, Settings settings, RunFolde
     }
     if (expectation instanceof Expectation.NoConflicts none) {
       samples.addAll(
-          sum(
-              prepared,
+          prepared.sum(
               Metric.CONFLICT,
               key -> selects(none.of(), key.subject()) && key.detail().equals(none.property())));
       return samples.count() == 0
@@ -127,7 +125,7 @@ public record Gate(ManifestSource.Compiled manifest, Settings settings, RunFolde
     }
     Expectation.Degree degree = (Expectation.Degree) expectation;
     samples.addAll(
-        sum(prepared, Metric.OFFENDER, key -> key.detail().equals(Integer.toString(index))));
+        prepared.sum(Metric.OFFENDER, key -> key.detail().equals(Integer.toString(index))));
     String direction =
         switch (degree.direction()) {
           case IN -> "incoming ";
@@ -152,19 +150,6 @@ public record Gate(ManifestSource.Compiled manifest, Settings settings, RunFolde
     return subject.kind() == Subject.Kind.EDGE
         ? selector.selectsEdge(subject.name(), subject.relation(), subject.target())
         : subject.kind() == Subject.Kind.VERTEX && subject.name().equals(selector.vertex());
-  }
-
-  private static Counter sum(Tally tally, Metric metric, Predicate<Tally.Key> chosen) {
-    Counter sum = new Counter();
-    tally
-        .entries()
-        .forEach(
-            (key, counter) -> {
-              if (key.metric() == metric && chosen.test(key)) {
-                sum.addAll(counter);
-              }
-            });
-    return sum;
   }
 
   private static void object(Tally objections, String message, Counter samples) {

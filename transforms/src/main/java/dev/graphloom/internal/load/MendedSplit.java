@@ -5,8 +5,11 @@ import dev.graphloom.graph.Value;
 import dev.graphloom.internal.codec.ByteSink;
 import dev.graphloom.internal.codec.ByteSource;
 import dev.graphloom.internal.codec.ValueCodec;
+import dev.graphloom.internal.read.Broken;
+import dev.graphloom.internal.read.ForwardingSink;
 import dev.graphloom.internal.read.RecordSink;
 import dev.graphloom.internal.read.Split;
+import dev.graphloom.internal.read.WrappedSplit;
 import dev.graphloom.internal.run.RunFolder;
 import dev.graphloom.internal.tally.Metric;
 import dev.graphloom.internal.tally.Tally;
@@ -108,18 +111,12 @@ record MendedSplit(Split whole, RunFolder folder) implements WrappedSplit {
     }
 
     @Override
-    public void broken(
-        long line,
-        long ordinal,
-        String cause,
-        String reason,
-        String raw,
-        Function<String, Value> reread) {
+    public void broken(long line, long ordinal, Broken record) {
       Value mended = records.get(ordinal);
       if (mended == null) {
-        super.broken(line, ordinal, cause, reason, raw, reread);
+        super.broken(line, ordinal, record);
       } else {
-        replace(line, ordinal, mended, reread);
+        replace(line, ordinal, mended, record.reread());
       }
     }
 
@@ -133,7 +130,9 @@ record MendedSplit(Split whole, RunFolder folder) implements WrappedSplit {
         record = mended instanceof Value.Text text ? reread.apply(text.value()) : mended;
       } catch (IllegalArgumentException e) {
         super.broken(
-            line, ordinal, "malformed", String.valueOf(e.getMessage()), mended.asText(), reread);
+            line,
+            ordinal,
+            new Broken("malformed", String.valueOf(e.getMessage()), mended.asText(), reread));
         return;
       }
       super.record(line, ordinal, record);

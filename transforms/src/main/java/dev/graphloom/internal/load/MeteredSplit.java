@@ -1,9 +1,11 @@
 package dev.graphloom.internal.load;
 
 import dev.graphloom.graph.LoadException;
+import dev.graphloom.internal.read.ForwardingSink;
 import dev.graphloom.internal.read.RecordSink;
 import dev.graphloom.internal.read.Split;
 import dev.graphloom.internal.read.Survey;
+import dev.graphloom.internal.read.WrappedSplit;
 import dev.graphloom.internal.run.Jobs;
 import dev.graphloom.internal.run.RunFolder;
 import java.io.IOException;

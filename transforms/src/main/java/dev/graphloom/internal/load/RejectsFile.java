@@ -23,8 +23,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** {@code rejects.jsonl}: one rejected record a line, in source order, for people to mend. */
-final class RejectsFile {
-  static final String NAME = "rejects.jsonl";
+public final class RejectsFile {
+  public static final String NAME = "rejects.jsonl";
   static final int FORMAT = 1;
 
   private static final int CHECKSUM_BYTES = 8;

@@ -136,7 +136,7 @@ public record RunInfo(
   /** Whether the folder is as a load leaves it that is killed before it has written this file. */
   public static boolean neverBegan(Path folder) {
     return Files.isDirectory(folder)
-        && RunFolder.list(folder).stream().allMatch(file -> file.endsWith(FolderLock.FILE));
+        && RunFolder.list(folder).stream().allMatch(file -> file.endsWith(RunState.LOCK));
   }
 
   /** Reads it from a run folder, which the user has named. */

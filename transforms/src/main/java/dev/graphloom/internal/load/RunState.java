@@ -1,6 +1,8 @@
 package dev.graphloom.internal.load;
 
+import dev.graphloom.graph.LoadException;
 import dev.graphloom.internal.diagnostic.UsageException;
+import dev.graphloom.internal.run.FolderLock;
 import dev.graphloom.internal.run.RunFolder;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** A run folder that this process holds, and how far its load has come. */
 final class RunState implements AutoCloseable {
   static final String REPORT = "report.json";
+  static final String LOCK = "run.lock";
 
   private static final String WORK = "work";
   private static final List<String> RESULTS = List.of(REPORT, "report.html", RejectsFile.NAME);
@@ -44,7 +47,7 @@ final class RunState implements AutoCloseable {
     if (!Files.exists(path.resolve(RunInfo.FILE))) {
       requireNoClash(path);
     }
-    RunState state = new RunState(path, FolderLock.take(path), info);
+    RunState state = new RunState(path, lock(path), info);
     try {
       if (Files.exists(path.resolve(RunInfo.FILE))) {
         requireReplaceable(path, mends);
@@ -67,7 +70,7 @@ final class RunState implements AutoCloseable {
 
   static RunState resume(Path path, RunInfo asked) {
     RunInfo.read(path);
-    RunState state = new RunState(path, FolderLock.take(path), asked);
+    RunState state = new RunState(path, lock(path), asked);
     try {
       state.info = RunInfo.read(path).resumedAs(asked);
       return state;
@@ -100,6 +103,30 @@ final class RunState implements AutoCloseable {
     lock.close();
   }
 
+  private static FolderLock lock(Path path) {
+    try {
+      return FolderLock.take(path, LOCK)
+          .orElseThrow(
+              () ->
+                  new LoadException(
+                      "another load is using the run folder "
+                          + path
+                          + "; wait for that process, or stop it"));
+    } catch (IOException e) {
+      throw unwritable(path, e);
+    }
+  }
+
+  private static LoadException unwritable(Path path, IOException cause) {
+    return new LoadException(
+        "cannot write the run folder "
+            + path
+            + ": "
+            + RunFolder.reason(cause)
+            + "; choose another with --run-dir",
+        cause);
+  }
+
   private static boolean isResult(Path file) {
     String name = String.valueOf(file.getFileName());
     return RESULTS.contains(name) || name.matches("refused-.*\\.jsonl");
@@ -115,7 +142,7 @@ final class RunState implements AutoCloseable {
       }
       return path;
     } catch (IOException e) {
-      throw FolderLock.unwritable(parent, e);
+      throw unwritable(parent, e);
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.graphloom.internal.manifest;
 
+import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.diagnostic.Code;
 import dev.graphloom.internal.diagnostic.Diagnostics;
@@ -287,8 +289,8 @@ public final class Fields {
   public @Nullable String regex(String key) {
     String pattern = text(key);
     try {
-      return pattern == null ? null : com.google.re2j.Pattern.compile(pattern).pattern();
-    } catch (com.google.re2j.PatternSyntaxException e) {
+      return pattern == null ? null : Pattern.compile(pattern).pattern();
+    } catch (PatternSyntaxException e) {
       problems.report(
           Code.BAD_REGEX,
           span(key),

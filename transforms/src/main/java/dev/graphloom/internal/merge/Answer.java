@@ -15,15 +15,28 @@ import org.jspecify.annotations.Nullable;
  * @param explanation why the key matched nothing; null if it matched
  */
 record Answer(List<Identity> vertices, long count, @Nullable Explanation explanation) {
+  private static final List<Closeness> CLOSENESS = List.of(Closeness.values());
+
   static final Answer DROPPED = new Answer(List.of(), 0, null);
 
   /**
    * Why a key matched no vertex of the load.
    *
-   * @param closeness higher for a likelier mistake
    * @param near the vertex that it nearly matched, or empty
    */
-  record Explanation(int closeness, String reason, String near) {}
+  record Explanation(Closeness closeness, String reason, String near) {}
+
+  /** How near a key came to matching. The later ones are likelier to be mistakes. */
+  enum Closeness {
+    NONE,
+    OTHER_KEY,
+    OTHER_SPELLING,
+    ONLY_STORED;
+
+    boolean exceeds(Closeness other) {
+      return compareTo(other) > 0;
+    }
+  }
 
   static Answer of(Identity vertex) {
     return new Answer(List.of(vertex), 1, null);
@@ -35,7 +48,7 @@ record Answer(List<Identity> vertices, long count, @Nullable Explanation explana
     out.writeCount(count);
     out.writeFlag(explanation != null);
     if (explanation != null) {
-      out.writeCount(explanation.closeness());
+      out.writeCount(CLOSENESS.indexOf(explanation.closeness()));
       out.writeText(explanation.reason());
       out.writeText(explanation.near());
     }
@@ -47,6 +60,8 @@ record Answer(List<Identity> vertices, long count, @Nullable Explanation explana
     return new Answer(
         Arrays.asList(vertices),
         in.readCount(),
-        in.readFlag() ? new Explanation(in.readInt(), in.readText(), in.readText()) : null);
+        in.readFlag()
+            ? new Explanation(CLOSENESS.get(in.readInt()), in.readText(), in.readText())
+            : null);
   }
 }

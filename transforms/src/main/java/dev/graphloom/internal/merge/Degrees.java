@@ -7,6 +7,7 @@ import dev.graphloom.internal.codec.Values;
 import dev.graphloom.internal.diagnostic.Printable;
 import dev.graphloom.internal.plan.Expectation;
 import dev.graphloom.internal.shuffle.Channel;
+import dev.graphloom.internal.shuffle.GroupStage;
 import dev.graphloom.internal.shuffle.Outbox;
 import dev.graphloom.internal.shuffle.Slice;
 import dev.graphloom.internal.tally.Counter;

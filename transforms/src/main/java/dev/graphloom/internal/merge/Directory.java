@@ -29,7 +29,8 @@ public final class Directory {
         return order;
       };
 
-  private static final Answer.Explanation UNKNOWN = new Answer.Explanation(0, NO_SUCH_KEY, "");
+  private static final Answer.Explanation UNKNOWN =
+      new Answer.Explanation(Answer.Closeness.NONE, NO_SUCH_KEY, "");
 
   private final int mostListed;
   private final Map<Exact, Matches> loaded = new LinkedHashMap<>(4);
@@ -135,24 +136,26 @@ public final class Directory {
   private Answer.Explanation explain(MadeEdge.Wanted key, Exact exact) {
     if (anywhere.containsKey(exact)) {
       return new Answer.Explanation(
-          3, "the vertex is only in the store, which `search_store: true` would search", "");
+          Answer.Closeness.ONLY_STORED,
+          "the vertex is only in the store, which `search_store: true` would search",
+          "");
     }
     Answer.Explanation best = UNKNOWN;
     for (Offer offer : examples) {
       MadeEdge.Wanted under = offer.under();
       if (sameKey(under, key)) {
         return new Answer.Explanation(
-            2,
+            Answer.Closeness.OTHER_SPELLING,
             "the key differs only in " + LooseKeys.difference(key.values(), under.values()),
             under.toString());
       }
-      if (best.closeness() == 0
+      if (best.closeness() == Answer.Closeness.NONE
           && under.key() == VertexType.PRIMARY
           && Exact.of(under).values().equals(exact.values())) {
         boolean sameType = under.type().index() == key.type().index();
         best =
             new Answer.Explanation(
-                1,
+                Answer.Closeness.OTHER_KEY,
                 sameType
                     ? "the key is the identity of a vertex, not its secondary key"
                     : OTHER_TYPE + ", " + under.type().name(),

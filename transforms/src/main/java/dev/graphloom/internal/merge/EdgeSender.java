@@ -34,6 +34,9 @@ final class EdgeSender {
     entry.writeCount(type.index());
     codec.writeName(variant.relation(), entry);
     codec.writeStruct(source.key(), entry);
+    if (merging.keepsSourcesTogether()) {
+      entry.endPlace();
+    }
     codec.writeStruct(target.key(), entry);
     entry.endGroup();
     writeShared(type, properties, entry);
@@ -52,9 +55,7 @@ final class EdgeSender {
     ByteSink shared = new ByteSink();
     if (type.identities().isEmpty()) {
       Rules own = rules.get(type.index());
-      PropertyFold alone = new PropertyFold(own);
-      alone.add(properties);
-      Struct stored = own.stored(alone.finish());
+      Struct stored = own.stored(PropertyFold.of(own, properties).finish());
       if (!stored.isEmpty()) {
         merging.codec.writeCanonical(stored, shared);
       }

@@ -2,6 +2,7 @@ package dev.graphloom.internal.merge;
 
 import dev.graphloom.internal.shuffle.Channel;
 import dev.graphloom.internal.shuffle.Entry;
+import dev.graphloom.internal.shuffle.GroupStage;
 import dev.graphloom.internal.shuffle.Outbox;
 import dev.graphloom.internal.shuffle.Slice;
 import java.util.ArrayList;

@@ -12,6 +12,7 @@ import dev.graphloom.internal.expand.Skip;
 import dev.graphloom.internal.plan.EdgeType;
 import dev.graphloom.internal.shuffle.Channel;
 import dev.graphloom.internal.shuffle.Entry;
+import dev.graphloom.internal.shuffle.GroupStage;
 import dev.graphloom.internal.shuffle.Outbox;
 import dev.graphloom.internal.shuffle.Slice;
 import dev.graphloom.internal.tally.Subject;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.graphloom.internal.expand.MadeEdge;
 import dev.graphloom.internal.shuffle.Channel;
+import dev.graphloom.internal.shuffle.GroupStage;
 import dev.graphloom.internal.shuffle.Groups;
 import dev.graphloom.internal.shuffle.Outbox;
 import dev.graphloom.internal.shuffle.Slice;
@@ -68,8 +69,7 @@ record LookUp(Merging merging) implements GroupStage {
     }
 
     private void create(MadeEdge.Wanted key, long rank) {
-      PropertyFold fold = new PropertyFold(vertices.account(key.type()).rules);
-      fold.add(key.values());
+      PropertyFold fold = PropertyFold.of(vertices.account(key.type()).rules, key.values());
       vertices.add(key.type(), key.values(), fold.finish(), 1, rank);
     }
   }

@@ -35,8 +35,7 @@ record LookupPlan(List<List<Integer>> offered, boolean asks, boolean joins)
         .forEach(
             side -> {
               for (int type = 0; type < side.keys().size(); type++) {
-                if ((side.type() < 0 || side.type() == type)
-                    && side.keys().get(type) > VertexType.PRIMARY) {
+                if (side.mayBe(type) && side.keys().get(type) > VertexType.PRIMARY) {
                   paired.add(new Key(type, side.keys().get(type)));
                 }
               }

@@ -11,6 +11,7 @@ import dev.graphloom.internal.codec.ValueCodec;
 import dev.graphloom.internal.codec.Values;
 import dev.graphloom.internal.plan.EdgeType;
 import dev.graphloom.internal.shuffle.Channel;
+import dev.graphloom.internal.shuffle.GroupStage;
 import dev.graphloom.internal.shuffle.Groups;
 import dev.graphloom.internal.shuffle.Outbox;
 import dev.graphloom.internal.shuffle.Slice;

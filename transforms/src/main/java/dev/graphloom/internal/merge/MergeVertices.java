@@ -1,6 +1,7 @@
 package dev.graphloom.internal.merge;
 
 import dev.graphloom.internal.shuffle.Channel;
+import dev.graphloom.internal.shuffle.GroupStage;
 import dev.graphloom.internal.shuffle.Groups;
 import dev.graphloom.internal.shuffle.Outbox;
 import dev.graphloom.internal.shuffle.Slice;

@@ -22,9 +22,6 @@ import org.jspecify.annotations.Nullable;
 public final class Merging implements Serializable {
   private static final long serialVersionUID = 1L;
 
-  /** For input that is too small to have large hubs, or that does not come in stretches. */
-  public static final int NO_HUBS = Integer.MAX_VALUE;
-
   static final Channel VERTICES = Channel.shuffled("vertices");
   static final Channel LOOKUPS = Channel.shuffled("lookups");
   static final Channel RELAYS = Channel.shuffled("relays");
@@ -40,13 +37,10 @@ public final class Merging implements Serializable {
   final Destination destination;
   final LookupPlan lookups;
   final List<EdgeType> chains;
-  final int hubAfter;
+  final Hubs hubs;
 
-  /**
-   * A key that a worker meets more than {@code hubAfter} times in a stretch is treated as a hub.
-   */
-  public Merging(Plan plan, Limits limits, Destination destination, int hubAfter) {
-    this.hubAfter = hubAfter;
+  public Merging(Plan plan, Limits limits, Destination destination, Hubs hubs) {
+    this.hubs = hubs;
     this.plan = plan;
     this.schema = plan.schema();
     this.limits = limits;
@@ -97,13 +91,15 @@ public final class Merging implements Serializable {
         .toList();
   }
 
-  boolean foldsHubs() {
-    return hubAfter != NO_HUBS;
+  /** A store takes a batch much sooner if it holds all the edges of few sources. */
+  boolean keepsSourcesTogether() {
+    return hubs instanceof Hubs.Absent;
   }
 
   private boolean uses(Channel channel) {
     if (channel.equals(RELAYS)) {
-      return foldsHubs() && lookups.offered().stream().anyMatch(keys -> !keys.isEmpty());
+      return hubs instanceof Hubs.Folded
+          && lookups.offered().stream().anyMatch(keys -> !keys.isEmpty());
     }
     if (channel.equals(LOOKUPS)) {
       return lookups.asks();

@@ -95,8 +95,7 @@ final class OneVertex {
     String id = GeneratedIds.ofCopy(entry.properties().get(field).asText(), copies++);
     Struct properties = entry.properties().toBuilder().put(field, Value.of(id)).build();
     Struct own = keyOf(properties);
-    PropertyFold alone = new PropertyFold(output.account(type).rules);
-    alone.add(properties);
+    PropertyFold alone = PropertyFold.of(output.account(type).rules, properties);
     emit(own, output.account(type).finish(alone, at.rank(), () -> Values.show(own)), 1, at.rank());
     if (entry.kind().isAwaited()) {
       LookupEntry.announce(merging, at, new Identity(type.name(), own), out);

@@ -34,6 +34,13 @@ public final class PropertyFold {
     this.rules = rules;
   }
 
+  /** Of an element that occurs once. */
+  static PropertyFold of(Rules rules, Struct properties) {
+    PropertyFold fold = new PropertyFold(rules);
+    fold.add(properties);
+    return fold;
+  }
+
   public void add(Struct properties) {
     if (rules.leavesOneAlone() && (!started || properties.equals(only))) {
       only = started ? only : properties;

@@ -63,7 +63,7 @@ final class QuestionSender {
   }
 
   private void send(MadeEdge.Wanted key, Question question) {
-    if (!merging.foldsHubs()) {
+    if (!(merging.hubs instanceof Hubs.Folded hubs)) {
       LookupEntry.ask(merging, key, question, out);
       return;
     }
@@ -75,7 +75,7 @@ final class QuestionSender {
             question.creates(),
             question.searchStore());
     Crowd crowd = crowds.computeIfAbsent(asked, absent -> new Crowd());
-    if (crowd.sentAlone < merging.hubAfter) {
+    if (crowd.sentAlone < hubs.after()) {
       crowd.sentAlone++;
       LookupEntry.ask(merging, key, question, out);
     } else {

@@ -128,7 +128,7 @@ final class Settlement {
       Answer.Explanation explanation = answer.explanation();
       matched |= explanation == null;
       if (explanation != null
-          && (closest == null || explanation.closeness() > closest.closeness())) {
+          && (closest == null || explanation.closeness().exceeds(closest.closeness()))) {
         closest = explanation;
       }
     }
@@ -167,7 +167,9 @@ final class Settlement {
     String reason =
         miss.count() == 0
             ? why.reason()
-            : why.closeness() < 2 ? CREATED : CREATED + ", though " + why.reason();
+            : why.closeness().exceeds(Answer.Closeness.OTHER_KEY)
+                ? CREATED + ", though " + why.reason()
+                : CREATED;
     boolean showNear = !why.near().isEmpty() && !reason.equals(CREATED);
     tally
         .counter(Metric.UNMATCHED, subject, reason)

@@ -59,8 +59,8 @@ final class VertexSender {
       send(at, vertex);
     } else if (vertex.properties().size() == vertex.key().size()) {
       mention(at, vertex);
-    } else if (merging.foldsHubs()) {
-      foldIfHub(at, vertex);
+    } else if (merging.hubs instanceof Hubs.Folded hubs) {
+      foldIfHub(at, vertex, hubs);
     } else {
       send(at, vertex);
     }
@@ -100,9 +100,9 @@ final class VertexSender {
     }
   }
 
-  private void foldIfHub(Position at, Occurrence vertex) {
+  private void foldIfHub(Position at, Occurrence vertex, Hubs.Folded hubs) {
     Held held = stretch.computeIfAbsent(canonical(vertex), key -> new Held(vertex.type(), at));
-    if (held.sentAlone < merging.hubAfter) {
+    if (held.sentAlone < hubs.after()) {
       held.sentAlone++;
       send(at, vertex);
     } else {

@@ -31,12 +31,27 @@ public sealed interface Connector extends Serializable {
       boolean optional,
       FileOptions options)
       implements Connector {
+    /** The glob that matches this text and no other. */
+    public static String literal(String text) {
+      return text.replaceAll("[*?\\[\\]{},\\\\]", "\\\\$0");
+    }
+
+    /** The formats of its files; empty if only the files that are found can tell. */
+    public List<String> formats() {
+      if (options.format() != null) {
+        return List.of(options.format());
+      }
+      List<String> names = paths.isEmpty() ? List.of(String.valueOf(regex)) : paths;
+      List<String> formats =
+          names.stream()
+              .flatMap(name -> FileOptions.formatOf(name.replaceAll("\\\\|[$*]$", "")).stream())
+              .toList();
+      return formats.size() == names.size() ? formats : List.of();
+    }
+
     @Override
     public boolean yieldsOnlyText() {
-      List<String> names = paths.isEmpty() ? List.of(String.valueOf(regex)) : paths;
-      return options.format() != null
-          ? List.of("csv", "tsv", "xml").contains(options.format())
-          : names.stream().allMatch(name -> name.matches("(?i).*\\.(csv|tsv|xml)\\b.*"));
+      return !formats().isEmpty() && FileOptions.TEXT_FORMATS.containsAll(formats());
     }
 
     @Override

@@ -1,8 +1,11 @@
 package dev.graphloom.internal.plan;
 
 import dev.graphloom.graph.Struct;
+import dev.graphloom.spi.Format;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +25,24 @@ public record FileOptions(
     implements Serializable {
   public static final List<String> BUILT_IN_FORMATS =
       List.of("json", "jsonl", "csv", "tsv", "xml", "parquet");
+
+  /** Those in which every value is text. */
+  public static final List<String> TEXT_FORMATS = List.of("csv", "tsv", "xml");
+
+  private static final Map<String, String> ALIASES =
+      Map.of("ndjson", "jsonl", "geojson", "json", "txt", "csv", "tab", "tsv", "pq", "parquet");
+
+  /** The format that a file's extension names, before or after that of its compression. */
+  public static Optional<String> formatOf(String fileName) {
+    String extension = Compression.extension(Compression.unpacked(fileName));
+    String builtIn = ALIASES.getOrDefault(extension, extension);
+    return BUILT_IN_FORMATS.contains(builtIn)
+        ? Optional.of(builtIn)
+        : Format.installed().stream()
+            .filter(format -> format.extensions().contains(extension))
+            .map(Format::name)
+            .findFirst();
+  }
 
   /**
    * The options of delimited text.

@@ -191,7 +191,11 @@ public sealed interface Step extends Serializable {
       boolean singledOut,
       @Nullable String exclude,
       List<Integer> keys)
-      implements Serializable {}
+      implements Serializable {
+    public boolean mayBe(int other) {
+      return type < 0 || type == other;
+    }
+  }
 
   /**
    * Copies a vertex's properties to the edge.
@@ -238,7 +242,11 @@ public sealed interface Step extends Serializable {
 
   /** One end of a {@link Connect}: a reference by key, or the nearest vertex of the record. */
   record End(List<Candidate> candidates, boolean isReference, @Nullable String role)
-      implements Serializable {}
+      implements Serializable {
+    public boolean mayBe(int type) {
+      return candidates.stream().anyMatch(candidate -> candidate.type() == type);
+    }
+  }
 
   /**
    * A type that an end may have.

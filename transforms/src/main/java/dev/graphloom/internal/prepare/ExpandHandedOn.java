@@ -5,6 +5,7 @@ import dev.graphloom.internal.codec.ByteSink;
 import dev.graphloom.internal.codec.ByteSource;
 import dev.graphloom.internal.codec.RecordCodec;
 import dev.graphloom.internal.merge.Merging;
+import dev.graphloom.internal.read.Broken;
 import dev.graphloom.internal.read.RecordSink;
 import dev.graphloom.internal.shuffle.Channel;
 import dev.graphloom.internal.shuffle.Entry;
@@ -13,7 +14,6 @@ import dev.graphloom.internal.shuffle.Outbox;
 import dev.graphloom.internal.shuffle.Stage;
 import java.io.IOException;
 import java.util.List;
-import java.util.function.Function;
 import org.apache.beam.sdk.values.KV;
 
 /** Expands, on all workers, the records of a large file that only one worker can parse. */
@@ -34,7 +34,8 @@ record ExpandHandedOn(Merging merging) implements Stage<KV<byte[], Iterable<byte
       @Override
       public void process(KV<byte[], Iterable<byte[]>> chunk) throws IOException {
         ByteSource address = new ByteSource(chunk.getKey());
-        Origin origin = new Origin(address.readInt(), address.readInt(), address.readText());
+        Provenance origin =
+            new Provenance(address.readInt(), address.readInt(), address.readText());
         RecordCodec codec = codec(merging, origin);
         Groups.forEach(
             chunk.getValue(),
@@ -58,20 +59,20 @@ record ExpandHandedOn(Merging merging) implements Stage<KV<byte[], Iterable<byte
     };
   }
 
-  private static RecordCodec codec(Merging merging, Origin origin) {
+  private static RecordCodec codec(Merging merging, Provenance origin) {
     return new RecordCodec(merging.plan().resources().get(origin.resource()).fieldNames());
   }
 
   /** Cuts a file's records into chunks of neighbours, each of which is one group. */
   static final class Sender implements RecordSink {
-    private final Origin origin;
+    private final Provenance origin;
     private final Intake intake;
     private final Outbox out;
     private final RecordCodec codec;
     private byte[] chunk = {};
     private long room;
 
-    Sender(Merging merging, Origin origin, Intake intake, Outbox out) {
+    Sender(Merging merging, Provenance origin, Intake intake, Outbox out) {
       this.origin = origin;
       this.intake = intake;
       this.out = out;
@@ -84,26 +85,17 @@ record ExpandHandedOn(Merging merging) implements Stage<KV<byte[], Iterable<byte
     }
 
     @Override
-    public void broken(
-        long line,
-        long ordinal,
-        String cause,
-        String reason,
-        String raw,
-        Function<String, Value> reread) {
+    public void broken(long line, long ordinal, Broken record) {
       Entry entry = start(line, ordinal, false);
-      entry.writeText(cause);
-      entry.writeText(reason);
-      send(entry, Value.of(raw));
+      entry.writeText(record.cause());
+      entry.writeText(record.reason());
+      send(entry, Value.of(record.raw()));
     }
 
     @Override
     public void note(long line, String what) {
       intake.note(origin, line, what);
     }
-
-    @Override
-    public void advancedTo(long bytes) {}
 
     private Entry start(long line, long ordinal, boolean readable) {
       if (room <= 0) {

@@ -42,7 +42,7 @@ public final class Intake {
   }
 
   /** False if the resource's {@code where} passes the record over. */
-  public boolean record(Origin origin, long line, long ordinal, Value record) {
+  public boolean record(Provenance origin, long line, long ordinal, Value record) {
     Lane lane = lane(origin);
     Position at = new Position(origin.source(), ordinal, 0);
     Optional<Expansion> expanded;
@@ -73,7 +73,7 @@ public final class Intake {
   }
 
   public void reject(
-      Origin origin, long line, long ordinal, String cause, String reason, Value record) {
+      Provenance origin, long line, long ordinal, String cause, String reason, Value record) {
     Lane lane = lane(origin);
     Position at = new Position(origin.source(), ordinal, 0);
     lane.read().add(1);
@@ -84,7 +84,7 @@ public final class Intake {
         at, new Reject(lane.subject().name(), origin.name(), line, ordinal, cause, reason, record));
   }
 
-  void note(Origin origin, long line, String what) {
+  void note(Provenance origin, long line, String what) {
     tally
         .counter(Metric.NOTE, lane(origin).subject(), what)
         .add(new Position(origin.source(), line, 0).rank(), () -> place(origin, line));
@@ -106,11 +106,11 @@ public final class Intake {
     }
   }
 
-  private static String place(Origin origin, long line) {
+  private static String place(Provenance origin, long line) {
     return line > 0 ? origin.name() + ":" + line : origin.name();
   }
 
-  private Lane lane(Origin origin) {
+  private Lane lane(Provenance origin) {
     Lane lane = lanes[origin.resource()];
     if (lane == null) {
       Resource resource = merging.plan().resources().get(origin.resource());

@@ -4,6 +4,7 @@ import dev.graphloom.graph.Limits;
 import dev.graphloom.graph.Reject;
 import dev.graphloom.internal.codec.RecordCodec;
 import dev.graphloom.internal.codec.ValueCodec;
+import dev.graphloom.internal.merge.Hubs;
 import dev.graphloom.internal.merge.Merging;
 import dev.graphloom.internal.merge.Position;
 import dev.graphloom.internal.merge.Review;
@@ -34,33 +35,34 @@ public record Prepare(Plan plan, Survey survey, Limits limits, @Nullable StoredV
 
   /** Runs the job unless the folder has its result, and returns its counts and blocks. */
   public Tally run(Jobs jobs) {
-    return run(jobs, hubAfter());
+    return run(jobs, hubs());
   }
 
-  Tally run(Jobs jobs, int hubAfter) {
+  Tally run(Jobs jobs, Hubs hubs) {
     Tally tally =
-        jobs.once(
-            JOB, 1, flow -> addTo(flow, jobs.folder(), jobs.runner().parallelism(), hubAfter));
+        jobs.once(JOB, 1, flow -> addTo(flow, jobs.folder(), jobs.runner().parallelism(), hubs));
     Review.of(plan, limits, tally);
     return tally;
   }
 
   /** Adds the job's stages to a pipeline. */
   public void addTo(Flow flow, RunFolder folder, int workers) {
-    addTo(flow, folder, workers, hubAfter());
+    addTo(flow, folder, workers, hubs());
   }
 
-  private int hubAfter() {
-    return survey.estimatedBytes() > INPUT_BYTES_WITH_HUBS ? HUB_AFTER : Merging.NO_HUBS;
+  private Hubs hubs() {
+    return survey.estimatedBytes() > INPUT_BYTES_WITH_HUBS
+        ? new Hubs.Folded(HUB_AFTER)
+        : new Hubs.Absent();
   }
 
-  private void addTo(Flow flow, RunFolder folder, int workers, int hubAfter) {
+  private void addTo(Flow flow, RunFolder folder, int workers, Hubs hubs) {
     int collectors =
         flow.grouping().isPacked()
             ? 0
             : Math.toIntExact(1 + survey.estimatedBytes() / INPUT_BYTES_PER_COLLECTOR);
     ToRunFolder destination = new ToRunFolder(folder, ValueCodec.of(plan.schema()), collectors);
-    Merging merging = new Merging(plan, limits, destination, hubAfter);
+    Merging merging = new Merging(plan, limits, destination, hubs);
     List<Task> tasks = Task.of(plan, survey, workers);
     flow.apply(
         "Read and expand",

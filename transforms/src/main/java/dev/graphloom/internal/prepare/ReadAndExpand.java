@@ -2,6 +2,8 @@ package dev.graphloom.internal.prepare;
 
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.merge.Merging;
+import dev.graphloom.internal.read.Broken;
+import dev.graphloom.internal.read.Enough;
 import dev.graphloom.internal.read.RecordSink;
 import dev.graphloom.internal.read.Split;
 import dev.graphloom.internal.shuffle.Channel;
@@ -10,7 +12,6 @@ import dev.graphloom.internal.shuffle.Stage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 
 /**
  * Reads a task's records and expands them on the spot.
@@ -52,15 +53,11 @@ record ReadAndExpand(Merging merging, boolean handsOn) implements Stage<Task> {
   }
 
   private static final class Expanding implements RecordSink {
-    private final Origin origin;
+    private final Provenance origin;
     private final Intake intake;
     private long left;
 
-    private static final class Enough extends RuntimeException {
-      private static final long serialVersionUID = 1L;
-    }
-
-    Expanding(Origin origin, Intake intake, long left) {
+    Expanding(Provenance origin, Intake intake, long left) {
       this.origin = origin;
       this.intake = intake;
       this.left = left;
@@ -84,14 +81,8 @@ record ReadAndExpand(Merging merging, boolean handsOn) implements Stage<Task> {
     }
 
     @Override
-    public void broken(
-        long line,
-        long ordinal,
-        String cause,
-        String reason,
-        String raw,
-        Function<String, Value> reread) {
-      intake.reject(origin, line, ordinal, cause, reason, Value.of(raw));
+    public void broken(long line, long ordinal, Broken record) {
+      intake.reject(origin, line, ordinal, record.cause(), record.reason(), Value.of(record.raw()));
       took();
     }
 
@@ -99,9 +90,6 @@ record ReadAndExpand(Merging merging, boolean handsOn) implements Stage<Task> {
     public void note(long line, String what) {
       intake.note(origin, line, what);
     }
-
-    @Override
-    public void advancedTo(long bytes) {}
 
     private void took() {
       if (--left == 0) {

@@ -24,7 +24,7 @@ record Task(List<Part> parts, long mostRecords, boolean handOn) implements Seria
   /** Below this, moving records costs more than idle workers do. */
   private static final long HAND_ON_BYTES = 128 << 20;
 
-  record Part(Origin origin, Split split) implements Serializable {}
+  record Part(Provenance origin, Split split) implements Serializable {}
 
   /** Small files share a task, and a resource with {@code max_rows} is read in order by one. */
   static List<Task> of(Plan plan, Survey survey, int workers) {
@@ -37,7 +37,7 @@ record Task(List<Part> parts, long mostRecords, boolean handOn) implements Seria
     for (Split split : survey.splits()) {
       Part part =
           new Part(
-              new Origin(
+              new Provenance(
                   split.resource(), split.source(), survey.sources().get(split.source()).name()),
               split);
       long bytes = split.estimatedBytes();

@@ -13,13 +13,13 @@ import dev.graphloom.internal.run.RunFolder;
 import dev.graphloom.internal.shuffle.Channel;
 import dev.graphloom.internal.shuffle.Entry;
 import dev.graphloom.internal.shuffle.Flow;
+import dev.graphloom.internal.shuffle.GroupStage;
 import dev.graphloom.internal.shuffle.Grouping;
 import dev.graphloom.internal.shuffle.Groups;
 import dev.graphloom.internal.shuffle.Outbox;
 import dev.graphloom.internal.shuffle.Slice;
-import dev.graphloom.internal.shuffle.Stage;
+import java.io.Writer;
 import java.util.List;
-import org.apache.beam.sdk.values.KV;
 
 /**
  * Commits elements and rejects as blocks.
@@ -80,24 +80,27 @@ record ToRunFolder(RunFolder folder, ValueCodec codec, int collectors) implement
     flow.group("Commit blocks", ELEMENTS, new Gather(new ToRunFolder(folder, codec, 0)));
   }
 
-  private record Gather(ToRunFolder direct) implements Stage<KV<byte[], Iterable<byte[]>>> {
+  private record Gather(ToRunFolder direct) implements GroupStage {
     @Override
     public List<Channel> channels() {
       return List.of();
     }
 
     @Override
-    public Worker<KV<byte[], Iterable<byte[]>>> start(Outbox out) {
-      return group -> {
-        Writer writer = direct.open(out);
-        Groups.forEach(
-            group.getValue(),
-            (first, rest) -> {
-              for (Slice entry = first; entry != null; entry = rest.next()) {
-                writer.add(direct.codec().readElement(entry.whole()));
-              }
-            });
-        writer.flush();
+    public Folder folder(Outbox out) {
+      Writer writer = direct.open(out);
+      return new Folder() {
+        @Override
+        public void accept(Slice first, Groups rest) {
+          for (Slice entry = first; entry != null; entry = rest.next()) {
+            writer.add(direct.codec().readElement(entry.whole()));
+          }
+        }
+
+        @Override
+        public void finish() {
+          writer.flush();
+        }
       };
     }
   }

@@ -74,9 +74,13 @@ record CsvReader(FileOrigin origin, String separator, CsvHeader header, RecordSi
     long line = row.line();
     int width = row.width();
     if (row.cause() != null) {
-      sink.broken(line, line, row.cause(), problem(origin, row.cause()), row.text(), this::reread);
+      sink.broken(
+          line,
+          line,
+          new Broken(row.cause(), problem(origin, row.cause()), row.text(), this::reread));
     } else if (width > header.size()) {
-      sink.broken(line, line, "surplus-cells", surplus(width), row.text(), this::reread);
+      sink.broken(
+          line, line, new Broken("surplus-cells", surplus(width), row.text(), this::reread));
     } else if (origin.options().csv().hasHeader() && header.isRepeatedBy(row.cells())) {
       sink.note(line, "a repeated header was passed over");
     } else if (width > 0) {

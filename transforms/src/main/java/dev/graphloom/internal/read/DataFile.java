@@ -1,6 +1,7 @@
 package dev.graphloom.internal.read;
 
 import dev.graphloom.graph.LoadException;
+import dev.graphloom.internal.plan.Compression;
 import dev.graphloom.internal.run.RunFolder;
 import java.io.IOException;
 import java.io.InputStream;
@@ -49,7 +50,7 @@ record DataFile(String name, String location, @Nullable Member member) implement
     ReadableByteChannel stored = stored();
     try {
       return member == null
-          ? Compression.of(location).unpack(Channels.newInputStream(stored))
+          ? Unpacking.open(Compression.of(location), Channels.newInputStream(stored))
           : open(zip(stored), member);
     } catch (IOException e) {
       stored.close();
@@ -139,7 +140,7 @@ record DataFile(String name, String location, @Nullable Member member) implement
     }
     try (BoundedInputStream packed =
             BoundedInputStream.builder().setInputStream(Channels.newInputStream(stored())).get();
-        InputStream content = Compression.of(location).unpack(packed)) {
+        InputStream content = Unpacking.open(Compression.of(location), packed)) {
       long sampled = IOUtils.skip(content, SAMPLE_BYTES);
       return sampled < SAMPLE_BYTES
           ? sampled

@@ -5,7 +5,9 @@ import static java.util.stream.Collectors.joining;
 import com.google.re2j.Pattern;
 import dev.graphloom.graph.LoadException;
 import dev.graphloom.internal.diagnostic.Nearest;
+import dev.graphloom.internal.plan.Compression;
 import dev.graphloom.internal.plan.Connector;
+import dev.graphloom.internal.plan.FileOptions;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -94,7 +96,7 @@ record FileFinder(String dataFolder, Connector.FileSet connector, String resourc
   private boolean mayHoldRecords(String name) {
     return !isHidden(name)
         && (connector.options().format() != null
-            || Formats.byExtension(name).isPresent()
+            || FileOptions.formatOf(name).isPresent()
             || Compression.of(name) == Compression.ZIP);
   }
 

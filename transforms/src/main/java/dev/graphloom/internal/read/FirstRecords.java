@@ -5,11 +5,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** The first records of a split, whether or not they can be read: {@code --max-rows}. */
-record FirstRecords(Split whole, long count, long estimatedBytes) implements Split {
+record FirstRecords(Split whole, long count, long estimatedBytes) implements WrappedSplit {
   /**
    * Cuts one resource's splits short. They are counted here, so that no worker waits for another.
    */
@@ -20,7 +18,7 @@ record FirstRecords(Split whole, long count, long estimatedBytes) implements Spl
       if (left <= 0) {
         break;
       }
-      Counting counted = new Counting(null, left);
+      Counting counted = new Counting(new Discarding(), left);
       try {
         counted.read(split);
       } catch (IOException e) {
@@ -34,41 +32,24 @@ record FirstRecords(Split whole, long count, long estimatedBytes) implements Spl
   }
 
   @Override
-  public int resource() {
-    return whole.resource();
-  }
-
-  @Override
-  public int source() {
-    return whole.source();
-  }
-
-  @Override
   public void read(RecordSink sink) throws IOException {
     new Counting(sink, count).read(whole);
   }
 
-  @Override
-  public void checkReachable() {
-    whole.checkReachable();
+  private static final class Discarding implements RecordSink {
+    @Override
+    public void record(long line, long ordinal, Value record) {}
+
+    @Override
+    public void broken(long line, long ordinal, Broken record) {}
   }
 
-  /** Unwinds a reader that has given enough. */
-  static final class Enough extends RuntimeException {
-    private static final long serialVersionUID = 1L;
-
-    Enough() {
-      super(null, null, false, false);
-    }
-  }
-
-  private static final class Counting implements RecordSink {
-    private final @Nullable RecordSink sink;
+  private static final class Counting extends ForwardingSink {
     private long left;
     private long bytes;
 
-    Counting(@Nullable RecordSink sink, long left) {
-      this.sink = sink;
+    Counting(RecordSink sink, long left) {
+      super(sink);
       this.left = left;
     }
 
@@ -82,39 +63,20 @@ record FirstRecords(Split whole, long count, long estimatedBytes) implements Spl
 
     @Override
     public void record(long line, long ordinal, Value record) {
-      if (sink != null) {
-        sink.record(line, ordinal, record);
-      }
+      super.record(line, ordinal, record);
       count();
     }
 
     @Override
-    public void broken(
-        long line,
-        long ordinal,
-        String cause,
-        String reason,
-        String raw,
-        Function<String, Value> reread) {
-      if (sink != null) {
-        sink.broken(line, ordinal, cause, reason, raw, reread);
-      }
+    public void broken(long line, long ordinal, Broken record) {
+      super.broken(line, ordinal, record);
       count();
-    }
-
-    @Override
-    public void note(long line, String what) {
-      if (sink != null) {
-        sink.note(line, what);
-      }
     }
 
     @Override
     public void advancedTo(long position) {
       bytes = position;
-      if (sink != null) {
-        sink.advancedTo(position);
-      }
+      super.advancedTo(position);
     }
 
     private void count() {

@@ -2,34 +2,20 @@ package dev.graphloom.internal.read;
 
 import dev.graphloom.graph.LoadException;
 import dev.graphloom.internal.plan.FileOptions;
-import dev.graphloom.spi.Format;
 import java.io.IOException;
-import java.util.Map;
 import java.util.Optional;
 
 /** Chooses the reader of a file. */
 public final class Formats {
-  private static final Map<String, String> ALIASES =
-      Map.of("ndjson", "jsonl", "geojson", "json", "txt", "csv", "tab", "tsv", "pq", "parquet");
-
   private Formats() {}
-
-  /** The format that a file's extension names, before or after that of its compression. */
-  public static Optional<String> byExtension(String fileName) {
-    String extension = Compression.extension(Compression.unpacked(fileName));
-    String builtIn = ALIASES.getOrDefault(extension, extension);
-    return FileOptions.BUILT_IN_FORMATS.contains(builtIn)
-        ? Optional.of(builtIn)
-        : Format.installed().stream()
-            .filter(format -> format.extensions().contains(extension))
-            .map(Format::name)
-            .findFirst();
-  }
 
   static String nameFor(DataFile file, FileOptions options) {
     return Optional.ofNullable(options.format())
-        .or(() -> Optional.ofNullable(file.member()).flatMap(member -> byExtension(member.name())))
-        .or(() -> byExtension(file.name()))
+        .or(
+            () ->
+                Optional.ofNullable(file.member())
+                    .flatMap(member -> FileOptions.formatOf(member.name())))
+        .or(() -> FileOptions.formatOf(file.name()))
         .orElseThrow(
             () ->
                 new LoadException(

@@ -134,9 +134,7 @@ final class JsonDocumentReader {
       JsonToken token = requireNonNull(next());
       depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
       if (depth > limits.depth()) {
-        throw origin.damaged(
-            parser.currentLocation().getLineNr(),
-            "it nests too deeply; raise the limit with --max-depth");
+        throw origin.damaged(parser.currentLocation().getLineNr(), Json.TOO_DEEP);
       }
     }
   }

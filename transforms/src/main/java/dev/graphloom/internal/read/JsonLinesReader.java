@@ -138,12 +138,7 @@ final class JsonLinesReader {
       }
       JsonRecords.deliver(sink, lines.number(), lines.number(), record, limits);
     } catch (JsonProcessingException e) {
-      reject(
-          lines,
-          sink,
-          JsonRecords.isTooDeep(e) ? "too-deep" : "malformed",
-          JsonRecords.reason(e),
-          limits);
+      reject(lines, sink, JsonRecords.cause(e), JsonRecords.reason(e), limits);
     } catch (CharConversionException e) {
       reject(lines, sink, "malformed", "not valid JSON: the line holds zero bytes", limits);
     }
@@ -151,8 +146,7 @@ final class JsonLinesReader {
 
   private static void reject(
       Lines lines, RecordSink sink, String cause, String reason, Limits limits) {
-    sink.broken(
-        lines.number(), lines.number(), cause, reason, lines.text(), JsonRecords.rereader(limits));
+    sink.broken(lines.number(), lines.number(), Broken.json(cause, reason, lines.text(), limits));
   }
 
   private static Value parse(Lines lines, Limits limits) throws IOException {

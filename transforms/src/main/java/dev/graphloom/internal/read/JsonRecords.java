@@ -23,7 +23,7 @@ public final class JsonRecords {
       sink.record(line, ordinal, value);
     } else {
       sink.broken(
-          line, ordinal, "malformed", notAnObject(value), Json.toText(value), rereader(limits));
+          line, ordinal, Broken.json("malformed", notAnObject(value), Json.toText(value), limits));
     }
   }
 
@@ -90,8 +90,12 @@ public final class JsonRecords {
                 200);
   }
 
-  static boolean isTooDeep(JsonProcessingException failure) {
-    return String.valueOf(failure.getOriginalMessage()).endsWith("--max-depth");
+  static String cause(JsonProcessingException failure) {
+    return isTooDeep(failure) ? "too-deep" : "malformed";
+  }
+
+  private static boolean isTooDeep(JsonProcessingException failure) {
+    return Json.TOO_DEEP.equals(failure.getOriginalMessage());
   }
 
   private static String notAnObject(Value value) {

@@ -1,5 +1,6 @@
 package dev.graphloom.internal.read;
 
+import dev.graphloom.internal.plan.Compression;
 import io.airlift.compress.Decompressor;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import io.airlift.compress.snappy.SnappyDecompressor;
@@ -51,7 +52,7 @@ final class ParquetCodecs implements CompressionCodecFactory {
 
     private static BytesInput stream(Compression compression, BytesInput page, int size)
         throws IOException {
-      try (InputStream content = compression.unpack(page.toInputStream())) {
+      try (InputStream content = Unpacking.open(compression, page.toInputStream())) {
         return BytesInput.from(content.readNBytes(size));
       }
     }

@@ -106,7 +106,7 @@ final class ParquetReader {
               : e instanceof DateTimeException
                   ? String.valueOf(e.getMessage())
                   : "a text column holds bytes that are not UTF-8";
-      sink.broken(row, row, "malformed", reason, group.toString(), JsonRecords.rereader(limits));
+      sink.broken(row, row, Broken.json("malformed", reason, group.toString(), limits));
       return;
     }
     RowLimits.deliver(record, row, limits, sink);

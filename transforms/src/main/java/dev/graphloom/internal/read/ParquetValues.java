@@ -76,7 +76,7 @@ final class ParquetValues {
     LogicalTypeAnnotation meaning = type.getLogicalTypeAnnotation();
     if (!type.isPrimitive()) {
       if (depth <= 1) {
-        throw new JsonParseException("it nests too deeply; raise the limit with --max-depth");
+        throw new JsonParseException(Json.TOO_DEEP);
       }
       Group inner = group.getGroup(field, index);
       if (meaning instanceof ListLogicalTypeAnnotation) {

@@ -9,6 +9,7 @@ import dev.graphloom.spi.Format;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.Reader;
 
 /** Runs a {@link Format} from a plugin on one file. */
 final class PluginReader implements Format.Input, Format.Output {
@@ -44,7 +45,7 @@ final class PluginReader implements Format.Input, Format.Output {
   }
 
   @Override
-  public java.io.Reader text() throws IOException {
+  public Reader text() throws IOException {
     return new InputStreamReader(origin.utf8(content), UTF_8.newDecoder());
   }
 
@@ -65,6 +66,6 @@ final class PluginReader implements Format.Input, Format.Output {
 
   @Override
   public void reject(long line, String reason, String text) {
-    sink.broken(line, ordinal++, "malformed", reason, text, JsonRecords.rereader(limits()));
+    sink.broken(line, ordinal++, Broken.json("malformed", reason, text, limits()));
   }
 }

@@ -1,7 +1,6 @@
 package dev.graphloom.internal.read;
 
 import dev.graphloom.graph.Value;
-import java.util.function.Function;
 
 /** Takes the records of one {@link Split}, in source order. */
 public interface RecordSink {
@@ -14,26 +13,12 @@ public interface RecordSink {
    */
   void record(long line, long ordinal, Value record);
 
-  /**
-   * A record that could not be read; the next one can.
-   *
-   * @param cause a stable code such as {@code malformed}, {@code surplus-cells} or {@code
-   *     too-large}
-   * @param raw its text, cut short if it is too large
-   * @param reread reads a mended version of {@code raw} the way its file would have; it throws
-   *     {@link IllegalArgumentException} with the reason if that is still broken
-   */
-  void broken(
-      long line,
-      long ordinal,
-      String cause,
-      String reason,
-      String raw,
-      Function<String, Value> reread);
+  /** A record that could not be read; the next one can. */
+  void broken(long line, long ordinal, Broken record);
 
   /** Counts something that lost no record, such as a short row. Few distinct texts, please. */
-  void note(long line, String what);
+  default void note(long line, String what) {}
 
   /** How far the split has been read, in the units of {@link Split#estimatedBytes}. */
-  void advancedTo(long bytes);
+  default void advancedTo(long bytes) {}
 }

@@ -14,10 +14,7 @@ final class RowLimits {
       sink.broken(
           row,
           row,
-          "too-large",
-          FileOrigin.tooLarge(limits),
-          Values.show(record),
-          JsonRecords.rereader(limits));
+          Broken.json("too-large", FileOrigin.tooLarge(limits), Values.show(record), limits));
     } else {
       sink.record(row, row, record);
     }

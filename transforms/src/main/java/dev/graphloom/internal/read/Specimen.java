@@ -2,6 +2,7 @@ package dev.graphloom.internal.read;
 
 import dev.graphloom.graph.Limits;
 import dev.graphloom.graph.Struct;
+import dev.graphloom.internal.plan.Compression;
 import dev.graphloom.internal.plan.FileOptions;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -35,7 +36,7 @@ public final class Specimen {
                 .filter(
                     member ->
                         !FileFinder.isReadme(member.name())
-                            && (format != null || Formats.byExtension(member.name()).isPresent()))
+                            && (format != null || FileOptions.formatOf(member.name()).isPresent()))
                 .map(file::entry);
     return files.map(found -> new Specimen(found, options, limits)).toList();
   }
@@ -50,20 +51,20 @@ public final class Specimen {
   }
 
   /** The keys that lead to records, or the record elements; empty if the file needs neither. */
-  public Outline outline() {
+  public RecordPaths recordPaths() {
     FileOrigin origin = origin(options);
     try {
       return switch (origin.format()) {
-        case "json", "jsonl" -> Outline.ofJson(origin);
-        case "xml" -> Outline.ofXml(origin);
-        default -> Outline.NONE;
+        case "json", "jsonl" -> RecordPaths.ofJson(origin);
+        case "xml" -> RecordPaths.ofXml(origin);
+        default -> RecordPaths.NONE;
       };
     } catch (IOException e) {
       throw file.unreadable(e);
     }
   }
 
-  /** Reads the records below a path of its {@link #outline}. */
+  /** Reads the records below one of its {@link #recordPaths}. */
   public void read(List<String> path, RecordSink sink) {
     boolean xml = format().equals("xml");
     FileOptions placed =

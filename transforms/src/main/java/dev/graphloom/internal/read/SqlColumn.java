@@ -47,7 +47,7 @@ record SqlColumn(String name, Kind kind) {
     ANY_BOOLEAN
   }
 
-  static List<SqlColumn> of(ResultSet result, Database database) throws SQLException {
+  static List<SqlColumn> of(ResultSet result, SqlDatabase database) throws SQLException {
     ResultSetMetaData facts = result.getMetaData();
     List<SqlColumn> columns = new ArrayList<>();
     Set<String> names = new HashSet<>();

@@ -79,7 +79,7 @@ public final class Surveyor {
       if (connector instanceof Connector.Table table) {
         origins.add(
             new TableOrigin(
-                table, Database.of(table.connection(), dataFolder, environment), limits));
+                table, SqlDatabase.of(table.connection(), dataFolder, environment), limits));
       } else if (connector instanceof Connector.FileSet files) {
         FileOptions options = files.options();
         String encoding = Objects.requireNonNullElse(options.encoding(), feed.encoding());

@@ -1,5 +1,7 @@
 package dev.graphloom.internal.read;
 
+import com.google.re2j.Matcher;
+import com.google.re2j.Pattern;
 import dev.graphloom.graph.Limits;
 import dev.graphloom.graph.LoadException;
 import dev.graphloom.graph.Value;
@@ -20,7 +22,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** A table or query, with the order and the key ranges in which its rows are read. */
-record TableOrigin(Connector.Table table, Database database, Limits limits) implements Origin {
+record TableOrigin(Connector.Table table, SqlDatabase database, Limits limits) implements Origin {
   private static final String ROWS = "graphloom_rows";
   private static final int FETCH_ROWS = 1000;
 
@@ -104,7 +106,7 @@ record TableOrigin(Connector.Table table, Database database, Limits limits) impl
 
   private List<SqlColumn> columns(Connection connection, Sql query) throws SQLException {
     try (ResultSet none =
-        Database.query(connection, select("*", query).within("", " WHERE 1 = 0"), 0)) {
+        SqlDatabase.query(connection, select("*", query).within("", " WHERE 1 = 0"), 0)) {
       return SqlColumn.of(none, database);
     }
   }
@@ -118,7 +120,7 @@ record TableOrigin(Connector.Table table, Database database, Limits limits) impl
       String sums =
           "count(*), sum(octet_length(%1$s::text)), sum(hashtextextended(%1$s::text, 0))"
               .formatted(ROWS);
-      try (ResultSet totals = Database.query(connection, select(sums, query), 0)) {
+      try (ResultSet totals = SqlDatabase.query(connection, select(sums, query), 0)) {
         totals.next();
         return new Content(
             totals.getLong(1), totals.getLong(2), String.valueOf(totals.getString(3)));
@@ -127,7 +129,7 @@ record TableOrigin(Connector.Table table, Database database, Limits limits) impl
     long rows = 0;
     long bytes = 0;
     long sum = 0;
-    try (ResultSet all = Database.query(connection, query, FETCH_ROWS)) {
+    try (ResultSet all = SqlDatabase.query(connection, query, FETCH_ROWS)) {
       for (; all.next(); rows++) {
         Value row = SqlColumn.asText(all, columns);
         bytes += RowLimits.size(row);
@@ -140,9 +142,8 @@ record TableOrigin(Connector.Table table, Database database, Limits limits) impl
   /** Whether the query has an ORDER BY outside any parentheses, quotes and comments. */
   private static boolean ordersItself(String query) {
     int depth = 0;
-    com.google.re2j.Matcher token =
-        com.google.re2j.Pattern.compile(
-                "(?is)'[^']*'|\"[^\"]*\"|--[^\\n]*|/\\*.*?\\*/|[()]|(\\border\\s+by\\b)")
+    Matcher token =
+        Pattern.compile("(?is)'[^']*'|\"[^\"]*\"|--[^\\n]*|/\\*.*?\\*/|[()]|(\\border\\s+by\\b)")
             .matcher(query);
     while (token.find()) {
       if (depth == 0 && token.group(1) != null) {
@@ -203,7 +204,7 @@ record TableOrigin(Connector.Table table, Database database, Limits limits) impl
             .within("", " WHERE " + key + " IS NOT NULL");
     Set<Value> bounds = new LinkedHashSet<>();
     try (ResultSet found =
-        Database.query(
+        SqlDatabase.query(
             connection,
             select("bound", numbered)
                 .within("", " WHERE place > 1 AND (place - 1) % " + step + " = 0 ORDER BY place"),
@@ -230,7 +231,7 @@ record TableOrigin(Connector.Table table, Database database, Limits limits) impl
   }
 
   private static long count(Connection connection, Sql query) throws SQLException {
-    try (ResultSet count = Database.query(connection, query, 0)) {
+    try (ResultSet count = SqlDatabase.query(connection, query, 0)) {
       count.next();
       return count.getLong(1);
     }

@@ -22,7 +22,7 @@ record TableSplit(
     int resource,
     int source,
     String name,
-    Database database,
+    SqlDatabase database,
     Limits limits,
     Sql query,
     long before,
@@ -53,7 +53,7 @@ record TableSplit(
     return database.read(
         name,
         connection -> {
-          try (ResultSet cursor = Database.query(connection, query, fetched)) {
+          try (ResultSet cursor = SqlDatabase.query(connection, query, fetched)) {
             return readRows(cursor, sink);
           }
         });
@@ -78,10 +78,11 @@ record TableSplit(
         sink.broken(
             row,
             row,
-            JsonRecords.isTooDeep(e) ? "too-deep" : "malformed",
-            JsonRecords.reason(e),
-            Json.toText(SqlColumn.asText(cursor, columns)),
-            JsonRecords.rereader(limits));
+            Broken.json(
+                JsonRecords.cause(e),
+                JsonRecords.reason(e),
+                Json.toText(SqlColumn.asText(cursor, columns)),
+                limits));
       }
     }
     return count;

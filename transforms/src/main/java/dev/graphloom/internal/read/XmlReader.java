@@ -7,6 +7,7 @@ import com.ctc.wstx.stax.WstxInputFactory;
 import dev.graphloom.graph.LoadException;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
+import dev.graphloom.internal.codec.Json;
 import dev.graphloom.internal.diagnostic.Nearest;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -23,6 +24,7 @@ import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
+import org.codehaus.stax2.XMLInputFactory2;
 
 /** Streams the record elements of an XML file. Attributes and child elements are fields. */
 final class XmlReader {
@@ -87,7 +89,7 @@ final class XmlReader {
     factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
     factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
     factory.setProperty(XMLInputFactory.IS_NAMESPACE_AWARE, false);
-    factory.setProperty(org.codehaus.stax2.XMLInputFactory2.P_LAZY_PARSING, false);
+    factory.setProperty(XMLInputFactory2.P_LAZY_PARSING, false);
     factory.setProperty(WstxInputProperties.P_ALLOW_XML11_ESCAPED_CHARS_IN_XML10, true);
     // Size and depth are checked against the limits that users can raise.
     Stream.of(
@@ -203,9 +205,7 @@ final class XmlReader {
 
   private void checkDepth(int depth) {
     if (depth > origin.limits().depth()) {
-      throw origin.damaged(
-          xml.getLocation().getLineNumber(),
-          "it nests too deeply; raise the limit with --max-depth");
+      throw origin.damaged(xml.getLocation().getLineNumber(), Json.TOO_DEEP);
     }
   }
 }

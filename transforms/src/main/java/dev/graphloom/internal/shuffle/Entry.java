@@ -7,14 +7,21 @@ import dev.graphloom.internal.codec.ByteSink;
  * payload. Reused from entry to entry.
  */
 public final class Entry extends ByteSink {
+  private int placeLength;
   private int groupLength;
   private int keyLength;
 
   public Entry start() {
     clear();
+    placeLength = 0;
     groupLength = 0;
     keyLength = 0;
     return this;
+  }
+
+  /** Groups that are equal up to here share a partition. By default each has its own hash. */
+  public void endPlace() {
+    placeLength = size();
   }
 
   /** Entries that are equal up to here meet in one group. Also ends the key, for now. */
@@ -26,6 +33,10 @@ public final class Entry extends ByteSink {
   /** Within a group, entries are sorted by their bytes up to here. */
   public void endKey() {
     keyLength = size();
+  }
+
+  int placeLength() {
+    return placeLength > 0 ? placeLength : groupLength;
   }
 
   public int groupLength() {

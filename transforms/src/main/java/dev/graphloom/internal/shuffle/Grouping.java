@@ -33,7 +33,7 @@ public record Grouping(int partitions) implements Serializable {
   int partition(Entry entry) {
     byte[] bytes = entry.buffer();
     long hash = 0;
-    for (int i = 0; i < entry.groupLength(); i++) {
+    for (int i = 0; i < entry.placeLength(); i++) {
       hash = (hash ^ bytes[i]) * 0x100000001b3L + 1;
     }
     hash = (hash ^ (hash >>> 32)) * 0x9e3779b97f4a7c15L;

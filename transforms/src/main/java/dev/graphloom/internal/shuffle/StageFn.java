@@ -11,6 +11,7 @@ import org.apache.beam.sdk.transforms.windowing.GlobalWindow;
 import org.apache.beam.sdk.util.SerializableUtils;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.TupleTag;
+import org.joda.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a {@link Stage}. One DoFn class serves all, since Beam generates code for each class. */
@@ -70,7 +71,7 @@ final class StageFn<I> extends DoFn<I, Tally> {
 
   @FinishBundle
   public void finishBundle(FinishBundleContext context) throws IOException {
-    org.joda.time.Instant end = GlobalWindow.INSTANCE.maxTimestamp();
+    Instant end = GlobalWindow.INSTANCE.maxTimestamp();
     output = (tag, block) -> context.output(tag, block, end, GlobalWindow.INSTANCE);
     Bundle<I> finished = requireNonNull(bundle);
     try {

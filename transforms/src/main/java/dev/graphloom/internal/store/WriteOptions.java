@@ -3,6 +3,7 @@ package dev.graphloom.internal.store;
 import dev.graphloom.internal.diagnostic.UsageException;
 import java.io.Serializable;
 import java.time.Duration;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +34,7 @@ public record WriteOptions(
       new WriteOptions(
           null,
           Credentials.fromEnvironment(),
-          1,
+          2,
           10_000,
           0,
           Duration.ofMinutes(5),
@@ -53,173 +54,101 @@ public record WriteOptions(
   }
 
   public WriteOptions withDatabase(@Nullable String database) {
-    return new WriteOptions(
-        database,
-        credentials,
-        writers,
-        batchRows,
-        rowsPerSecond,
-        transactionTimeout,
-        createSchema,
-        clear,
-        sync,
-        maxDeletes,
-        dryRun);
+    return with(draft -> draft.database = database);
   }
 
   public WriteOptions withCredentials(@Nullable Credentials credentials) {
-    return new WriteOptions(
-        database,
-        credentials,
-        writers,
-        batchRows,
-        rowsPerSecond,
-        transactionTimeout,
-        createSchema,
-        clear,
-        sync,
-        maxDeletes,
-        dryRun);
+    return with(draft -> draft.credentials = credentials);
   }
 
   public WriteOptions withWriters(int writers) {
-    return new WriteOptions(
-        database,
-        credentials,
-        writers,
-        batchRows,
-        rowsPerSecond,
-        transactionTimeout,
-        createSchema,
-        clear,
-        sync,
-        maxDeletes,
-        dryRun);
+    return with(draft -> draft.writers = writers);
   }
 
   public WriteOptions withBatchRows(int batchRows) {
-    return new WriteOptions(
-        database,
-        credentials,
-        writers,
-        batchRows,
-        rowsPerSecond,
-        transactionTimeout,
-        createSchema,
-        clear,
-        sync,
-        maxDeletes,
-        dryRun);
+    return with(draft -> draft.batchRows = batchRows);
   }
 
   public WriteOptions withRowsPerSecond(long rowsPerSecond) {
-    return new WriteOptions(
-        database,
-        credentials,
-        writers,
-        batchRows,
-        rowsPerSecond,
-        transactionTimeout,
-        createSchema,
-        clear,
-        sync,
-        maxDeletes,
-        dryRun);
+    return with(draft -> draft.rowsPerSecond = rowsPerSecond);
   }
 
   public WriteOptions withTransactionTimeout(Duration transactionTimeout) {
-    return new WriteOptions(
-        database,
-        credentials,
-        writers,
-        batchRows,
-        rowsPerSecond,
-        transactionTimeout,
-        createSchema,
-        clear,
-        sync,
-        maxDeletes,
-        dryRun);
+    return with(draft -> draft.transactionTimeout = transactionTimeout);
   }
 
   public WriteOptions withCreateSchema(boolean createSchema) {
-    return new WriteOptions(
-        database,
-        credentials,
-        writers,
-        batchRows,
-        rowsPerSecond,
-        transactionTimeout,
-        createSchema,
-        clear,
-        sync,
-        maxDeletes,
-        dryRun);
+    return with(draft -> draft.createSchema = createSchema);
   }
 
   public WriteOptions withClear(boolean clear) {
-    return new WriteOptions(
-        database,
-        credentials,
-        writers,
-        batchRows,
-        rowsPerSecond,
-        transactionTimeout,
-        createSchema,
-        clear,
-        sync,
-        maxDeletes,
-        dryRun);
+    return with(draft -> draft.clear = clear);
   }
 
   public WriteOptions withSync(boolean sync) {
-    return new WriteOptions(
-        database,
-        credentials,
-        writers,
-        batchRows,
-        rowsPerSecond,
-        transactionTimeout,
-        createSchema,
-        clear,
-        sync,
-        maxDeletes,
-        dryRun);
+    return with(draft -> draft.sync = sync);
   }
 
   public WriteOptions withMaxDeletes(@Nullable Long maxDeletes) {
-    return new WriteOptions(
-        database,
-        credentials,
-        writers,
-        batchRows,
-        rowsPerSecond,
-        transactionTimeout,
-        createSchema,
-        clear,
-        sync,
-        maxDeletes,
-        dryRun);
+    return with(draft -> draft.maxDeletes = maxDeletes);
   }
 
   public WriteOptions withDryRun(boolean dryRun) {
-    return new WriteOptions(
-        database,
-        credentials,
-        writers,
-        batchRows,
-        rowsPerSecond,
-        transactionTimeout,
-        createSchema,
-        clear,
-        sync,
-        maxDeletes,
-        dryRun);
+    return with(draft -> draft.dryRun = dryRun);
   }
 
   private static void require(boolean holds, String message) {
     if (!holds) {
       throw new UsageException(message);
+    }
+  }
+
+  private WriteOptions with(Consumer<Draft> change) {
+    Draft draft = new Draft(this);
+    change.accept(draft);
+    return draft.options();
+  }
+
+  private static final class Draft {
+    @Nullable String database;
+    @Nullable Credentials credentials;
+    int writers;
+    int batchRows;
+    long rowsPerSecond;
+    Duration transactionTimeout;
+    boolean createSchema;
+    boolean clear;
+    boolean sync;
+    @Nullable Long maxDeletes;
+    boolean dryRun;
+
+    Draft(WriteOptions base) {
+      database = base.database;
+      credentials = base.credentials;
+      writers = base.writers;
+      batchRows = base.batchRows;
+      rowsPerSecond = base.rowsPerSecond;
+      transactionTimeout = base.transactionTimeout;
+      createSchema = base.createSchema;
+      clear = base.clear;
+      sync = base.sync;
+      maxDeletes = base.maxDeletes;
+      dryRun = base.dryRun;
+    }
+
+    WriteOptions options() {
+      return new WriteOptions(
+          database,
+          credentials,
+          writers,
+          batchRows,
+          rowsPerSecond,
+          transactionTimeout,
+          createSchema,
+          clear,
+          sync,
+          maxDeletes,
+          dryRun);
     }
   }
 }

@@ -61,6 +61,30 @@ public final class Tally {
     return this;
   }
 
+  /** A copy with only the chosen counters. */
+  public Tally select(Predicate<Key> chosen) {
+    Tally part = new Tally();
+    counters.forEach(
+        (key, counter) -> {
+          if (counter.count() != 0 && chosen.test(key)) {
+            part.counter(key.metric(), key.subject(), key.detail()).addAll(counter);
+          }
+        });
+    return part;
+  }
+
+  /** The chosen counters of a metric as one. */
+  public Counter sum(Metric metric, Predicate<Key> chosen) {
+    Counter sum = new Counter();
+    counters.forEach(
+        (key, counter) -> {
+          if (key.metric() == metric && counter.count() != 0 && chosen.test(key)) {
+            sum.addAll(counter);
+          }
+        });
+    return sum;
+  }
+
   public boolean isEmpty() {
     return counters.isEmpty();
   }

@@ -77,18 +77,18 @@ class DifferenceTest {
             List.of(new Reject("people", "a.csv", 3, 0, "conversion", "no number", Value.NULL)),
             List.of("a conflict"));
 
-    assertThat(Difference.between(CasesParser.parseExpected("vertices: {person: 0}"), outcome))
+    assertThat(Mismatches.between(CasesParser.parseExpected("vertices: {person: 0}"), outcome))
         .containsExactly(
             "the load stops",
             "  + a conflict",
             "rejects: expected 0, found 1",
             "  + a.csv:3: no number");
-    assertThat(Difference.between(CasesParser.parseExpected("rejects: [no date]"), outcome))
+    assertThat(Mismatches.between(CasesParser.parseExpected("rejects: [no date]"), outcome))
         .contains("rejects differ", "  - no date");
   }
 
   private static List<String> difference(String expected) {
-    return Difference.between(
+    return Mismatches.between(
         CasesParser.parseExpected(expected), new Outcome(GRAPH, List.of(), List.of()));
   }
 

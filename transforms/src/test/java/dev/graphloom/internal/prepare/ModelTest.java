@@ -38,6 +38,10 @@ class ModelTest {
         .isEqualTo(scenario.rejectedLines());
     assertThat(packed.counts()).containsExactlyElementsOf(perIdentity.counts());
     assertAddsUp(packed, scenario);
+    Prepared small =
+        Prepared.withoutHubs(scenario.manifest(), new Grouping(3), splits(scenario, random));
+    assertThat(small.elements()).containsExactlyInAnyOrderElementsOf(scenario.graph());
+    assertThat(small.counts()).containsExactlyElementsOf(perIdentity.counts());
   }
 
   private static void assertAddsUp(Prepared prepared, Scenario scenario) {

@@ -8,7 +8,7 @@ import dev.graphloom.graph.Struct;
 import dev.graphloom.internal.compile.ManifestCompiler;
 import dev.graphloom.internal.load.ManifestSource;
 import dev.graphloom.internal.load.OptionsRunner;
-import dev.graphloom.internal.merge.Merging;
+import dev.graphloom.internal.merge.Hubs;
 import dev.graphloom.internal.plan.Plan;
 import dev.graphloom.internal.read.JsonRecords;
 import dev.graphloom.internal.read.RecordSink;
@@ -78,6 +78,27 @@ record Prepared(List<Element> elements, List<Reject> rejects, Tally tally) {
       List<? extends Split> splits,
       Limits limits,
       StoredVertices stored) {
+    return of(
+        manifest,
+        grouping,
+        splits,
+        limits,
+        stored,
+        grouping.isPacked() ? new Hubs.Folded(1) : new Hubs.Absent());
+  }
+
+  /** As small input is prepared. */
+  static Prepared withoutHubs(String manifest, Grouping grouping, List<? extends Split> splits) {
+    return of(manifest, grouping, splits, Limits.DEFAULT, null, new Hubs.Absent());
+  }
+
+  private static Prepared of(
+      String manifest,
+      Grouping grouping,
+      List<? extends Split> splits,
+      Limits limits,
+      StoredVertices stored,
+      Hubs hubs) {
     Plan plan =
         new ManifestSource(null, manifest, Map.of(), limits)
             .compile(ManifestCompiler.Purpose.EXPAND)
@@ -90,9 +111,7 @@ record Prepared(List<Element> elements, List<Reject> rejects, Tally tally) {
     try {
       Tally tally =
           new Prepare(plan, new Survey(sources, List.copyOf(splits)), limits, stored)
-              .run(
-                  new Jobs(OptionsRunner.of(null), folder, grouping, Progress.NONE),
-                  grouping.isPacked() ? 1 : Merging.NO_HUBS);
+              .run(new Jobs(OptionsRunner.of(null), folder, grouping, Progress.NONE), hubs);
       List<Reject> rejects = new ArrayList<>();
       Prepare.forEachReject(tally, folder, rejects::add);
       return new Prepared(

@@ -47,7 +47,7 @@ class JsonReaderTest {
   void aBrokenLineCostsThatLineEvenTheFirst() throws IOException {
     Reading reading = read("a.json", "{'id':\n{'id':2}\n7\n{'id':4} x\n{'id':5}\n{'id':6");
     assertThat(reading.lines).containsExactly(2L, 5L);
-    assertThat(reading.broken).map(Reading.Broken::line).containsExactly(1L, 3L, 4L, 6L);
+    assertThat(reading.broken).map(Reading.Refused::line).containsExactly(1L, 3L, 4L, 6L);
     assertThat(reading.broken.get(0).raw()).isEqualTo("{\"id\":");
     assertThat(reading.broken.get(0).reread().apply("{\"id\":1}"))
         .isEqualTo(Struct.of("id", Value.of(1)));
@@ -66,7 +66,7 @@ class JsonReaderTest {
   void anItemThatIsNoObjectIsRejectedAlone() throws IOException {
     Reading reading = read("a.json", "[{'id':1},\nnull,\n{'id':2}]");
     assertThat(reading.lines).containsExactly(1L, 3L);
-    assertThat(reading.broken).map(Reading.Broken::line).containsExactly(2L);
+    assertThat(reading.broken).map(Reading.Refused::line).containsExactly(2L);
   }
 
   @Test
@@ -105,7 +105,7 @@ class JsonReaderTest {
             + "\n{\"id\":3}\n");
     Reading reading = Reading.of(folder, "path: a.jsonl", Limits.DEFAULT.withRecordBytes(200_000));
     assertThat(reading.json()).containsExactly("{'id':3}");
-    assertThat(reading.broken).map(Reading.Broken::cause).containsExactly("too-large", "too-deep");
+    assertThat(reading.broken).map(Reading.Refused::cause).containsExactly("too-large", "too-deep");
     assertThatThrownBy(() -> read("b.json", "[".repeat(100_000)))
         .hasMessageContaining("--max-depth");
   }
@@ -137,8 +137,8 @@ class JsonReaderTest {
     assertThat(parts.lines).isEqualTo(whole.lines);
     assertThat(parts.ordinals).isEqualTo(whole.ordinals);
     assertThat(parts.broken)
-        .map(Reading.Broken::line)
-        .isEqualTo(whole.broken.stream().map(Reading.Broken::line).toList());
+        .map(Reading.Refused::line)
+        .isEqualTo(whole.broken.stream().map(Reading.Refused::line).toList());
   }
 
   @ParameterizedTest

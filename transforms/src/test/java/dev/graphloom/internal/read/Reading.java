@@ -35,13 +35,13 @@ final class Reading implements RecordSink {
           - {resource_name: things, %s}
       """;
 
-  record Broken(
+  record Refused(
       long line, String cause, String reason, String raw, Function<String, Value> reread) {}
 
   final List<Value> records = new ArrayList<>();
   final List<Long> lines = new ArrayList<>();
   final List<Long> ordinals = new ArrayList<>();
-  final List<Broken> broken = new ArrayList<>();
+  final List<Refused> broken = new ArrayList<>();
   final List<String> notes = new ArrayList<>();
   final Survey survey;
 
@@ -121,21 +121,12 @@ final class Reading implements RecordSink {
   }
 
   @Override
-  public void broken(
-      long line,
-      long ordinal,
-      String cause,
-      String reason,
-      String raw,
-      Function<String, Value> reread) {
-    broken.add(new Broken(line, cause, reason, raw, reread));
+  public void broken(long line, long ordinal, Broken record) {
+    broken.add(new Refused(line, record.cause(), record.reason(), record.raw(), record.reread()));
   }
 
   @Override
   public void note(long line, String what) {
     notes.add(what);
   }
-
-  @Override
-  public void advancedTo(long bytes) {}
 }

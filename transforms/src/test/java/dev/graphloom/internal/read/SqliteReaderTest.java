@@ -96,7 +96,7 @@ class SqliteReaderTest {
     assertThat(reading.json())
         .containsExactly(
             "{'id':9007199254740993,'flag':true,'doc':{'a':[1]},'data':'AQ==','price':0.1}");
-    assertThat(reading.broken).map(Reading.Broken::line).containsExactly(1L);
+    assertThat(reading.broken).map(Reading.Refused::line).containsExactly(1L);
   }
 
   @Test

@@ -22,7 +22,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Writes each part as typed CSV files, and at the end the importer's arguments and the script. */
+/** Writes each part as typed CSV files. At the end it joins them, and adds arguments and script. */
 record CsvStore(Schema schema) implements FolderStore {
   private static final String ARGUMENTS = "import.args";
   private static final String SCRIPT = "constraints.cypher";
@@ -65,11 +65,11 @@ record CsvStore(Schema schema) implements FolderStore {
     List<String> arguments = new ArrayList<>();
     int number = 0;
     for (CsvTable table : tables.all()) {
-      String file = part + "-" + number++ + "-" + table.name() + ".csv";
-      long longestRow = table.write(draft.resolve(file));
-      arguments.add((table.holdsEdges() ? "--relationships=" : "--nodes=") + file);
+      long longestRow = table.write(CsvParts.file(draft, table, part + "-" + number++));
       arguments.add(BUFFER_ARGUMENT + bufferSize(longestRow));
       if (table.hasLineBreaks()) {
+        // The quicker v2 format cuts rows in the wrong place where text has quotes beside line
+        // breaks.
         arguments.add("--multiline-fields=true");
       }
     }
@@ -91,6 +91,7 @@ record CsvStore(Schema schema) implements FolderStore {
                 SchemaRule.of(schema).stream().map(SchemaRule::create))
             .map(statement -> statement + ";"));
     NavigableSet<String> arguments = notes(draft, ARGUMENTS);
+    arguments.addAll(CsvParts.join(draft));
     if (arguments.isEmpty()) {
       // The importer insists on a file of nodes.
       writeLines(draft.resolve("vertices.csv"), Stream.of(CsvTable.VERTEX_HEADER));

@@ -9,7 +9,6 @@ import dev.graphloom.internal.plan.Schema;
 import dev.graphloom.internal.plan.VertexType;
 import dev.graphloom.internal.store.neo4j.Cypher;
 import dev.graphloom.internal.store.neo4j.EdgeShape;
-import dev.graphloom.internal.store.neo4j.ImportId;
 import dev.graphloom.internal.tally.Subject;
 import java.util.ArrayList;
 import java.util.HashMap;

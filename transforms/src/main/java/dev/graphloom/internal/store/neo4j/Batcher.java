@@ -52,9 +52,22 @@ final class Batcher {
           end++) {
         bytes += weight(elements.get(end));
       }
+      end = betweenSources(elements, start, end);
       sendOrSplit(elements.subList(start, end), sender);
       start = end;
     }
+  }
+
+  /** Moves a batch's end back, by half at most, so that it does not part one source's edges. */
+  private static int betweenSources(List<? extends Element> elements, int start, int end) {
+    if (end < elements.size() && elements.get(end) instanceof Edge next) {
+      for (int cut = end; cut > (start + end) / 2; cut--) {
+        if (elements.get(cut - 1) instanceof Edge last && !last.source().equals(next.source())) {
+          return cut;
+        }
+      }
+    }
+    return end;
   }
 
   <T> T commit(Function<Transaction, T> work) {

@@ -189,7 +189,13 @@ public final class BoltDelivery implements Delivery {
     }
     add(job, "Update vertices", difference, Difference.CHANGED_VERTICES, SendParcel.Action.MERGE);
     add(job, "Create vertices", difference, Block.VERTICES, SendParcel.Action.CREATE);
-    add(job, "Write edges", difference, Block.EDGES, SendParcel.Action.MERGE);
+    boolean amongOthers = journal.before(plan.schema()).hasEdges() && !options.clear();
+    add(
+        job,
+        "Write edges",
+        difference,
+        Block.EDGES,
+        amongOthers ? SendParcel.Action.MERGE : SendParcel.Action.CREATE);
     if (!options.clear()) {
       addRemovals(job, difference);
     }
@@ -219,15 +225,6 @@ public final class BoltDelivery implements Delivery {
   }
 
   private static Tally reported(Tally difference) {
-    Tally findings = new Tally();
-    difference
-        .entries()
-        .forEach(
-            (key, counter) -> {
-              if (REPORTED.contains(key.metric())) {
-                findings.counter(key.metric(), key.subject(), key.detail()).addAll(counter);
-              }
-            });
-    return findings;
+    return difference.select(key -> REPORTED.contains(key.metric()));
   }
 }

@@ -67,6 +67,14 @@ final class Census {
     return counts.total(Metric.SEEN, counted(subject));
   }
 
+  boolean hasEdges() {
+    return counts.entries().entrySet().stream()
+        .anyMatch(
+            entry ->
+                entry.getKey().subject().kind() == Subject.Kind.EDGE
+                    && entry.getValue().count() > 0);
+  }
+
   /** Whether any stored element might fall under the rule. */
   boolean uses(SchemaRule rule) {
     return rule.onEdges()

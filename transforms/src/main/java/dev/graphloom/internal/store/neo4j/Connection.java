@@ -11,6 +11,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import org.neo4j.bolt.connection.exception.BoltServiceUnavailableException;
 import org.neo4j.driver.AccessMode;
@@ -36,10 +37,13 @@ public final class Connection implements AutoCloseable {
 
   private final Server server;
   private final Driver driver;
+  private final Turns turns;
 
   Connection(Server server) {
+    Drivers.Shared shared = Drivers.acquire(server);
     this.server = server;
-    this.driver = Drivers.acquire(server);
+    this.driver = shared.driver();
+    this.turns = shared.turns();
   }
 
   Server server() {
@@ -89,20 +93,13 @@ public final class Connection implements AutoCloseable {
     Instant giveUp = null;
     int contended = 0;
     for (long pause = 50; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
-      // Reads go to a cluster's leader too, so that they see what the workers wrote.
-      try (Session session = session(AccessMode.WRITE);
-          Transaction transaction = session.beginTransaction(config(timeout))) {
-        T result = work.apply(transaction);
-        if (transaction.isOpen()) {
-          transaction.commit();
-          // A server that is shutting down can send a bare success for a commit that it never saw.
-          if (session.lastBookmarks().isEmpty()) {
-            throw new ServiceUnavailableException("it did not confirm a commit");
-          }
-        }
-        return result;
+      try {
+        return attempt(timeout, work);
       } catch (Neo4jException e) {
         Fault fault = Fault.of(e);
+        if (fault == Fault.CONTENTION) {
+          turns.deadlocked();
+        }
         // A server that is starting takes connections before it knows its databases.
         if (fault == Fault.OUTAGE || (giveUp != null && isUnknownDatabase(e))) {
           giveUp = giveUp == null ? Instant.now().plus(LONGEST_OUTAGE) : giveUp;
@@ -114,6 +111,27 @@ public final class Connection implements AutoCloseable {
         }
       }
       sleep(Duration.ofMillis(pause + ThreadLocalRandom.current().nextLong(pause)));
+    }
+  }
+
+  private <T> T attempt(@Nullable Duration timeout, Function<Transaction, T> work) {
+    turns.begin();
+    // Reads go to a cluster's leader too, so that they see what the workers wrote.
+    try (Session session = session(AccessMode.WRITE);
+        Transaction transaction = session.beginTransaction(config(timeout))) {
+      T result = work.apply(transaction);
+      // It holds most of its locks by now, so the next writer can start while this one commits.
+      turns.end();
+      if (transaction.isOpen()) {
+        transaction.commit();
+        // A server that is shutting down can send a bare success for a commit that it never saw.
+        if (session.lastBookmarks().isEmpty()) {
+          throw new ServiceUnavailableException("it did not confirm a commit");
+        }
+      }
+      return result;
+    } finally {
+      turns.end();
     }
   }
 
@@ -175,8 +193,7 @@ public final class Connection implements AutoCloseable {
               ? "it closed the connection; write +s after the scheme if, and only if, it uses TLS"
               : reason);
     }
-    if (failure instanceof SecurityException
-        && failure.getCause() instanceof javax.net.ssl.SSLException) {
+    if (failure instanceof SecurityException && failure.getCause() instanceof SSLException) {
       return "cannot make a TLS connection to "
           + server.uri()
           + ": "

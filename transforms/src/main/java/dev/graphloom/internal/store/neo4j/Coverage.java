@@ -55,7 +55,7 @@ record Coverage(
       EdgeType type = shape.declared();
       Set<String> names =
           names(type.properties(), type.addedProperties(), prepared, shape.subject());
-      names.add(EdgeShape.OCCURRENCE);
+      names.add(EdgeType.OCCURRENCE);
       properties.put(shape.subject(), names);
       if (type.objects() == ObjectRule.FLATTEN) {
         openTypes.add(shape.subject());

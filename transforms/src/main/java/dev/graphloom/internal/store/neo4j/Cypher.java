@@ -2,6 +2,7 @@ package dev.graphloom.internal.store.neo4j;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.graphloom.internal.plan.EdgeType;
 import dev.graphloom.internal.plan.VertexType;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -101,11 +102,11 @@ public final class Cypher {
   static String mergeEdges(EdgeShape shape, List<String> key, boolean hasProperties) {
     return ends(shape)
         + " MERGE (a)"
-        + arrow(shape, key.isEmpty() ? "" : " " + keyMap("r", key))
+        + arrow(shape, key.isEmpty() ? "" : " " + keyMap("r", key, "i"))
         + "(b)"
         + (hasProperties ? " SET r += $properties[i]" : "")
         + (shape.isParallel() && key.isEmpty()
-            ? " WITH i, r WHERE r." + EdgeShape.OCCURRENCE + " IS NULL"
+            ? " WITH i, r WHERE r." + EdgeType.OCCURRENCE + " IS NULL"
             : "")
         + MATCHED;
   }
@@ -114,10 +115,30 @@ public final class Cypher {
     return ends(shape) + " CREATE (a)" + arrow(shape, "") + "(b) SET r = $properties[i]" + MATCHED;
   }
 
-  /** Returns the rows whose ends both exist. Setting a property to itself takes the write lock. */
+  /**
+   * Row {@code s} is a source, and row {@code i} an edge. Also returns the sources that it served.
+   */
+  static String createFirstEdges(EdgeShape shape, boolean hasProperties) {
+    return "UNWIND range(0, $size - 1) AS s MATCH "
+        + byKey("a", shape.source(), "s")
+        + lockSource(shape)
+        + " WITH s, a WHERE NOT EXISTS { (a)-[:"
+        + quote(shape.type())
+        + "]->(:"
+        + quote(shape.target().label())
+        + ") } UNWIND range($starts[s], $starts[s + 1] - 1) AS i MATCH "
+        + byKey("b", shape.target())
+        + " CREATE (a)"
+        + arrow(shape, "")
+        + "(b)"
+        + (hasProperties ? " SET r = $properties[i]" : "")
+        + MATCHED
+        + ", collect(DISTINCT s)";
+  }
+
+  /** Returns the rows whose ends both exist. */
   static String lockPairs(EdgeShape shape) {
-    String field = columns("a", shape.source().identity().subList(0, 1));
-    return ends(shape) + " SET " + field + " = " + field + " RETURN i";
+    return ends(shape) + lockSource(shape) + " RETURN i";
   }
 
   /** With both ends bound first, the search starts from the one with fewer relationships. */
@@ -206,23 +227,33 @@ public final class Cypher {
     return ROWS + "MATCH " + byKey("a", shape.source()) + " MATCH " + byKey("b", shape.target());
   }
 
+  /** Setting a property to itself takes the write lock. */
+  private static String lockSource(EdgeShape shape) {
+    String field = columns("a", shape.source().identity().subList(0, 1));
+    return " SET " + field + " = " + field;
+  }
+
   private static String arrow(EdgeShape shape, String properties) {
     return "-[r:" + quote(shape.type()) + properties + "]->";
   }
 
   private static String byKey(String variable, VertexType type) {
+    return byKey(variable, type, "i");
+  }
+
+  private static String byKey(String variable, VertexType type, String row) {
     return "("
         + variable
         + ":"
         + quote(type.label())
         + " "
-        + keyMap(variable, type.identity())
+        + keyMap(variable, type.identity(), row)
         + ")";
   }
 
-  private static String keyMap(String variable, List<String> fields) {
+  private static String keyMap(String variable, List<String> fields, String row) {
     return IntStream.range(0, fields.size())
-        .mapToObj(n -> quote(fields.get(n)) + ": $" + variable + n + "[i]")
+        .mapToObj(n -> quote(fields.get(n)) + ": $" + variable + n + "[" + row + "]")
         .collect(joining(", ", "{", "}"));
   }
 }

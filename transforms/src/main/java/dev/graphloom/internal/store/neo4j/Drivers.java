@@ -19,26 +19,26 @@ final class Drivers {
 
   private record Key(String uri, @Nullable Credentials credentials) {}
 
-  private record Shared(Driver driver, int users) {}
+  record Shared(Driver driver, Turns turns, int users) {}
 
   private Drivers() {}
 
-  static synchronized Driver acquire(Server server) {
+  static synchronized Shared acquire(Server server) {
     Key key = new Key(server.uri(), server.credentials());
     Shared before = OPEN.get(key);
     Shared after =
         before == null
-            ? new Shared(create(server), 1)
-            : new Shared(before.driver(), before.users() + 1);
+            ? new Shared(create(server), new Turns(), 1)
+            : new Shared(before.driver(), before.turns(), before.users() + 1);
     OPEN.put(key, after);
-    return after.driver();
+    return after;
   }
 
   static synchronized void release(Server server) {
     Key key = new Key(server.uri(), server.credentials());
     Shared shared = requireNonNull(OPEN.remove(key));
     if (shared.users() > 1) {
-      OPEN.put(key, new Shared(shared.driver(), shared.users() - 1));
+      OPEN.put(key, new Shared(shared.driver(), shared.turns(), shared.users() - 1));
     } else {
       shared.driver().close();
     }

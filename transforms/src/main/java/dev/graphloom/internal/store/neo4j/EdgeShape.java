@@ -20,11 +20,6 @@ import org.jspecify.annotations.Nullable;
 public record EdgeShape(
     VertexType source, @Nullable String relation, VertexType target, EdgeType declared)
     implements Serializable {
-  /**
-   * Tells apart parallel edges of a type without identities: their content's digest and copy
-   * number.
-   */
-  public static final String OCCURRENCE = "_occurrence";
 
   private static final int DIGEST_BYTES = 12;
 
@@ -61,7 +56,7 @@ public record EdgeShape(
     String occurrence = edge.copy() == 0 ? digest : digest + "#" + edge.copy();
     return occurrence.isEmpty()
         ? properties
-        : properties.toBuilder().put(OCCURRENCE, Value.of(occurrence)).build();
+        : properties.toBuilder().put(EdgeType.OCCURRENCE, Value.of(occurrence)).build();
   }
 
   static Struct withoutNulls(Struct properties) {
@@ -86,7 +81,7 @@ public record EdgeShape(
   /** Two edges of one pair are the same edge if they agree on the properties of any of these. */
   List<List<String>> keys() {
     if (isParallel()) {
-      return List.of(List.of(OCCURRENCE));
+      return List.of(List.of(EdgeType.OCCURRENCE));
     }
     return declared.identities().contains(List.<String>of())
         ? List.of(List.of())

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -74,10 +75,11 @@ public final class GraphWriter {
     edges(elements).forEach(this::mergeEdges);
   }
 
-  /** As {@link #merge}, and quicker, for vertices that are probably not stored. */
-  void create(List<Element> elements) {
+  /** As {@link #merge}, and quicker, for elements that are probably not stored. */
+  public void create(List<Element> elements) {
     vertices(elements)
         .forEach((type, vertices) -> batcher.send(vertices, batch -> createVertices(type, batch)));
+    edges(elements).forEach(this::createEdges);
   }
 
   /** Removes edges as {@link StoredEdges#delete} takes them, and vertices that have no edges. */
@@ -130,6 +132,19 @@ public final class GraphWriter {
               + type.label()
               + " vertices with one identity, so their constraint was dropped during the load");
     }
+  }
+
+  /** Stops trying once most of a batch has to be merged after all, as in a replay. */
+  private void createEdges(EdgeShape shape, List<Edge> edges) {
+    AtomicBoolean worthTrying = new AtomicBoolean(true);
+    batcher.send(
+        edges,
+        batch -> {
+          List<Edge> left =
+              worthTrying.get() ? batcher.commit(new FirstEdges(shape, batch)::create) : batch;
+          worthTrying.set(2 * left.size() <= batch.size());
+          mergeEdges(shape, left);
+        });
   }
 
   private void mergeEdges(EdgeShape shape, List<Edge> edges) {

@@ -35,12 +35,12 @@ public final class NameChecks {
                 + shape.type()
                 + "; give one another relation_name in db_profile");
       }
-      if (prepared.details(Metric.FILLED, shape.subject()).containsKey(EdgeShape.OCCURRENCE)) {
+      if (prepared.details(Metric.FILLED, shape.subject()).containsKey(EdgeType.OCCURRENCE)) {
         findings.tell(
             Metric.BLOCKER,
             shape.subject()
                 + " has a property named "
-                + EdgeShape.OCCURRENCE
+                + EdgeType.OCCURRENCE
                 + ", which is reserved; rename it");
       }
     }

@@ -44,13 +44,22 @@ final class Rows<T> {
         .key("b", shape.target().identity(), row -> pair.apply(row).target().key());
   }
 
+  /** Adds the columns of other rows, which may be more in number. */
+  Rows<T> columnsOf(Rows<?> other) {
+    other.parameters.forEach(parameters::putIfAbsent);
+    return this;
+  }
+
   Result run(Transaction transaction, String statement) {
     return transaction.run(statement, parameters);
   }
 
   /** Runs a statement that counts its matches, and says whether each row had exactly one. */
   boolean matchOnce(Transaction transaction, String statement) {
-    Record counts = run(transaction, statement).single();
-    return counts.get(0).asLong() == rows.size() && counts.get(1).asLong() == rows.size();
+    return matchedOnce(run(transaction, statement).single(), rows.size());
+  }
+
+  static boolean matchedOnce(Record counts, int rows) {
+    return counts.get(0).asLong() == rows && counts.get(1).asLong() == rows;
   }
 }

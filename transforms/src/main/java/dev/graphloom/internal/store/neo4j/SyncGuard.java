@@ -1,6 +1,7 @@
 package dev.graphloom.internal.store.neo4j;
 
 import dev.graphloom.internal.diagnostic.Printable;
+import dev.graphloom.internal.plan.EdgeType;
 import dev.graphloom.internal.store.WriteOptions;
 import dev.graphloom.internal.tally.Metric;
 import dev.graphloom.internal.tally.Tally;
@@ -35,7 +36,7 @@ final class SyncGuard {
             (key, counter) -> {
               if (guarded
                   && key.metric() == Metric.SKIPPED
-                  && !key.detail().equals(EdgeShape.OCCURRENCE)) {
+                  && !key.detail().equals(EdgeType.OCCURRENCE)) {
                 long erased = counter.count();
                 long holders =
                     difference.counter(Metric.FILLED, key.subject(), key.detail()).count();

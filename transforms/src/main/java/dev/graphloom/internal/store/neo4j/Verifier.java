@@ -41,14 +41,7 @@ record Verifier(
             : Comparison.of(
                     connection, coverage, after, prepared, options.withClear(false), jobs.folder())
                 .run(jobs, prepared, after);
-    Tally outcome = new Tally();
-    sent.entries()
-        .forEach(
-            (key, counter) -> {
-              if (key.metric() != Metric.CONFIRMED) {
-                outcome.counter(key.metric(), key.subject(), key.detail()).addAll(counter);
-              }
-            });
+    Tally outcome = sent.select(key -> key.metric() != Metric.CONFIRMED);
     for (Subject subject : prepared.subjects(Metric.PREPARED)) {
       Counter missing = left.counter(Metric.CREATED, subject);
       long refused = sent.total(Metric.REFUSED, subject);

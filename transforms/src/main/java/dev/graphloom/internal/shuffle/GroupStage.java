@@ -1,13 +1,10 @@
-package dev.graphloom.internal.merge;
+package dev.graphloom.internal.shuffle;
 
-import dev.graphloom.internal.shuffle.Groups;
-import dev.graphloom.internal.shuffle.Outbox;
-import dev.graphloom.internal.shuffle.Stage;
 import java.io.IOException;
 import org.apache.beam.sdk.values.KV;
 
 /** A stage that folds the entries of each identity, whatever the {@code GroupByKey} grouped by. */
-interface GroupStage extends Stage<KV<byte[], Iterable<byte[]>>> {
+public interface GroupStage extends Stage<KV<byte[], Iterable<byte[]>>> {
   Folder folder(Outbox out);
 
   /** Serves one bundle. */

@@ -1,14 +1,12 @@
-package dev.graphloom.internal.load;
+package dev.graphloom.internal.read;
 
 import dev.graphloom.graph.Value;
-import dev.graphloom.internal.read.RecordSink;
-import java.util.function.Function;
 
 /** Passes on whatever a subclass does not take. */
-abstract class ForwardingSink implements RecordSink {
+public abstract class ForwardingSink implements RecordSink {
   private final RecordSink next;
 
-  ForwardingSink(RecordSink next) {
+  protected ForwardingSink(RecordSink next) {
     this.next = next;
   }
 
@@ -18,14 +16,8 @@ abstract class ForwardingSink implements RecordSink {
   }
 
   @Override
-  public void broken(
-      long line,
-      long ordinal,
-      String cause,
-      String reason,
-      String raw,
-      Function<String, Value> reread) {
-    next.broken(line, ordinal, cause, reason, raw, reread);
+  public void broken(long line, long ordinal, Broken record) {
+    next.broken(line, ordinal, record);
   }
 
   @Override

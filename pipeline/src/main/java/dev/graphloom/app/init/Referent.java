@@ -1,7 +1,5 @@
 package dev.graphloom.app.init;
 
-import dev.graphloom.graph.Value;
-import dev.graphloom.internal.convert.Conversions;
 import dev.graphloom.internal.diagnostic.Printable;
 import dev.graphloom.internal.plan.Spelling;
 import dev.graphloom.internal.plan.ValueType;
@@ -10,14 +8,13 @@ import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.LongStream;
 
 /**
  * A column whose values a reference could hold, and how well another column fits it.
  *
  * @param complete whether the sample holds all its values
  */
-record Target(Level level, Kind kind, Column key, boolean complete) {
+record Referent(DraftLevel level, Kind kind, Column key, boolean complete) {
   static final Set<String> CATEGORIES = Set.of("type", "status", "class", "kind", "level", "state");
   static final Set<String> TO_OWN_TYPE =
       Set.of("parent", "previous", "prev", "next", "reply", "root", "original", "child");
@@ -69,7 +66,7 @@ record Target(Level level, Kind kind, Column key, boolean complete) {
   private static final String UNNAMED = "; its name does not say so, so check it";
 
   /** A column that could refer to a target. Of several targets, the highest score wins. */
-  record Fit(Target target, int matched, int distinct, double score, String why) {
+  record Fit(Referent target, int matched, int distinct, double score, String why) {
     String evidence() {
       return "%s of %s found in %s%s.%s%s"
           .formatted(
@@ -88,11 +85,11 @@ record Target(Level level, Kind kind, Column key, boolean complete) {
    *
    * @param name what the column is called
    */
-  Optional<Fit> fit(Level from, String name, Column column) {
+  Optional<Fit> fit(DraftLevel from, String name, Column column) {
     boolean numeric = key.typing().type() == ValueType.INT;
     int matched = (int) column.distinct().stream().filter(key.distinct()::contains).count();
     if (matched == 0
-        || (numeric && !Types.converts(ValueType.INT, column.values(), Spelling.USUAL))) {
+        || (numeric && !TypeChooser.converts(ValueType.INT, column.values(), Spelling.USUAL))) {
       return Optional.empty();
     }
     int distinct = column.distinct().size();
@@ -108,13 +105,13 @@ record Target(Level level, Kind kind, Column key, boolean complete) {
         10 * share
             + (own ? 0.2 : 0)
             + (primary ? 0.5 : 0)
-            + (Keys.hint(level, key) == Keys.Hint.OTHER_ID ? 0 : 2);
+            + (KeyChooser.hint(level, key) == KeyChooser.Hint.OTHER_ID ? 0 : 2);
     String last = Names.lastWord(key.field());
     boolean sameName =
         primary
             && !own
             && !Names.subject(key.field()).isEmpty()
-            && Keys.hint(level, key) != Keys.Hint.LABEL
+            && KeyChooser.hint(level, key) != KeyChooser.Hint.LABEL
             && (Names.words(name).equals(Names.words(key.field()))
                 || (last.matches(".{3,}(key|id)") && last.equals(Names.lastWord(name))));
     if (Names.pointsAt(name, kind.name) || sameName) {
@@ -154,10 +151,10 @@ record Target(Level level, Kind kind, Column key, boolean complete) {
     if (share < 0.9 || words.isEmpty() || CATEGORIES.contains(words.get(words.size() - 1))) {
       return Optional.empty();
     }
-    LongSummaryStatistics range = numbers(column).summaryStatistics();
+    LongSummaryStatistics range = column.numbers().summaryStatistics();
     if (!end && !Names.isIdLike(name)) {
       // Counts and amounts start near zero, and do not stay within a narrow band far above it.
-      LongSummaryStatistics keys = numbers(key).summaryStatistics();
+      LongSummaryStatistics keys = key.numbers().summaryStatistics();
       boolean band = keys.getMin() >= 100 && keys.getMax() / 2 < keys.getMin();
       return accept(band && !own && share == 1 && distinct >= 3, matched, distinct, score, UNNAMED);
     }
@@ -165,12 +162,12 @@ record Target(Level level, Kind kind, Column key, boolean complete) {
         Math.min(
             1,
             (double)
-                    numbers(key)
+                    key.numbers()
                         .filter(number -> number >= range.getMin() && number <= range.getMax())
                         .count()
                 / ((double) range.getMax() - (double) range.getMin() + 1));
     double reach =
-        (double) numbers(key).filter(number -> number <= range.getMax()).count()
+        (double) key.numbers().filter(number -> number <= range.getMax()).count()
             / key.distinct().size();
     boolean beyondChance =
         (share - density) * Math.sqrt(distinct) > SIGNIFICANT * Math.sqrt(density * (1 - density));
@@ -195,11 +192,5 @@ record Target(Level level, Kind kind, Column key, boolean complete) {
   private static boolean areCounts(Column column) {
     return column.distinct().stream().filter(text -> COUNT.matcher(text).matches()).count()
         > 0.95 * column.distinct().size();
-  }
-
-  private static LongStream numbers(Column column) {
-    return column.values().stream()
-        .mapToLong(
-            value -> ((Value.Int) Conversions.to(ValueType.INT, value, Spelling.USUAL)).value());
   }
 }

@@ -1,6 +1,7 @@
 package dev.graphloom.app.init;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,17 +15,17 @@ import org.jspecify.annotations.Nullable;
  * them. With a {@link #kind} each row is a vertex. Without one it is an edge if it has somewhere to
  * lead, and otherwise only a way down.
  */
-final class Level {
+final class DraftLevel {
   final String name;
-  final @Nullable Level parent;
+  final @Nullable DraftLevel parent;
   final Way way;
 
   /** For each row, the row of the parent that it lies in. */
   final List<Integer> owners;
 
   final List<Column> columns = new ArrayList<>();
-  final List<Level> children = new ArrayList<>();
-  final List<Reference> references = new ArrayList<>();
+  final List<DraftLevel> children = new ArrayList<>();
+  final List<DraftReference> references = new ArrayList<>();
 
   /** The vertex's properties, each with the column that fills it. */
   final Map<String, Column> properties = new LinkedHashMap<>();
@@ -54,7 +55,7 @@ final class Level {
     static final Way BESIDE = new Way(List.of(), false, false, null);
   }
 
-  Level(String name, @Nullable Level parent, Way way, List<Integer> owners) {
+  DraftLevel(String name, @Nullable DraftLevel parent, Way way, List<Integer> owners) {
     this.name = name;
     this.parent = parent;
     this.way = way;
@@ -66,16 +67,16 @@ final class Level {
   }
 
   /** This level and all below it, parents first. */
-  Stream<Level> all() {
-    return Stream.concat(Stream.of(this), children.stream().flatMap(Level::all));
+  Stream<DraftLevel> all() {
+    return Stream.concat(Stream.of(this), children.stream().flatMap(DraftLevel::all));
   }
 
-  Stream<Level> ancestors() {
+  Stream<DraftLevel> ancestors() {
     return Stream.iterate(parent, Objects::nonNull, level -> level.parent);
   }
 
   /** The nearest level above that makes vertices. */
-  Optional<Level> owner() {
+  Optional<DraftLevel> owner() {
     return ancestors().filter(level -> level.kind != null).findFirst();
   }
 
@@ -90,6 +91,11 @@ final class Level {
             column ->
                 references.stream().noneMatch(reference -> reference.columns().contains(column)))
         .toList();
+  }
+
+  /** Into the order of their columns, which gives a link its direction. */
+  void sortReferences() {
+    references.sort(Comparator.comparing(reference -> columns.indexOf(reference.columns().get(0))));
   }
 
   /** Makes each row an edge, described by the columns that do not name its ends. */

@@ -7,4 +7,4 @@ import java.io.Serializable;
  *
  * @param source its place in source order
  */
-public record Origin(int resource, int source, String name) implements Serializable {}
+public record Provenance(int resource, int source, String name) implements Serializable {}

@@ -8,7 +8,7 @@ import java.util.List;
  * @param key the target's properties that the columns match, in their order
  * @param implied whether no source lists the target's vertices
  */
-record Reference(
+record DraftReference(
     List<Column> columns,
     Kind target,
     List<String> key,

@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Finds the narrowest type that every value converts to, by the rules that a load applies. */
-final class Types {
+final class TypeChooser {
   private static final Set<String> NULL_MARKS =
       Set.of("NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "NaN", "\\N", "-", "?");
   private static final Set<String> FLAGS = Set.of("true", "false", "yes", "no", "t", "f");
@@ -47,7 +47,7 @@ final class Types {
       Pattern.compile("[-−]?(\\d+|\\d{1,3}([.\\u00a0\\u202f]\\d{3})+)(,\\d+)?");
   static final int EXACT_DIGITS = 17;
 
-  private Types() {}
+  private TypeChooser() {}
 
   /**
    * The type of a field.
@@ -55,7 +55,7 @@ final class Types {
    * @param untyped whether its format writes numbers as text, as CSV and XML do
    */
   static Typing of(String name, List<Value> cells, boolean untyped) {
-    if (cells.stream().anyMatch(Types::isNested)) {
+    if (cells.stream().anyMatch(TypeChooser::isNested)) {
       return Typing.json("objects or uneven lists, kept as JSON text");
     }
     List<Value> values = Column.present(cells);

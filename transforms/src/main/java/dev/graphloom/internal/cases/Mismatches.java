@@ -24,20 +24,20 @@ import java.util.stream.Stream;
  * Says how an outcome differs from what was expected: {@code -} is missing, {@code +} is not
  * expected.
  */
-public final class Difference {
+public final class Mismatches {
   private static final int SHOWN = 10;
 
   private final Expected expected;
   private final Map<Identity, Struct> vertices = new HashMap<>();
   private final List<String> lines = new ArrayList<>();
 
-  private Difference(Expected expected) {
+  private Mismatches(Expected expected) {
     this.expected = expected;
   }
 
   /** The lines of the difference; none if the outcome is as expected. */
   public static List<String> between(Expected expected, Outcome outcome) {
-    Difference difference = new Difference(expected);
+    Mismatches difference = new Mismatches(expected);
     difference.compareStops(outcome.stops());
     difference.compareRejects(outcome.rejects());
     difference.compareElements(outcome.elements());
@@ -87,8 +87,8 @@ public final class Difference {
       if (found.size() != group.count() || !matching.missing().isEmpty()) {
         heading(
             group.name() + (group.ofEdges() ? " edges" : " vertices"), group.count(), found.size());
-        list("-", matching.missing().stream().map(Difference::show));
-        list("+", matching.unexpected().stream().map(Difference::describe));
+        list("-", matching.missing().stream().map(Mismatches::show));
+        list("+", matching.unexpected().stream().map(Mismatches::describe));
       }
     }
     if (expected.exact()) {
@@ -101,7 +101,7 @@ public final class Difference {
                     subject + (subject.kind() == Subject.Kind.EDGE ? " edges" : " vertices"),
                     0,
                     found.size());
-                list("+", found.stream().map(Difference::describe));
+                list("+", found.stream().map(Mismatches::describe));
               });
     }
   }
@@ -172,7 +172,7 @@ public final class Difference {
           .collect(Collectors.joining(", ", "{", "}"));
     }
     return value instanceof Value.Items items
-        ? items.values().stream().map(Difference::show).collect(Collectors.joining(", ", "[", "]"))
+        ? items.values().stream().map(Mismatches::show).collect(Collectors.joining(", ", "[", "]"))
         : Json.toText(value);
   }
 

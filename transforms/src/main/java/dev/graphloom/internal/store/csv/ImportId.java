@@ -1,4 +1,4 @@
-package dev.graphloom.internal.store.neo4j;
+package dev.graphloom.internal.store.csv;
 
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
@@ -9,11 +9,11 @@ import dev.graphloom.internal.plan.VertexType;
 import java.util.Base64;
 
 /** Names a vertex for Neo4j's offline importer, which joins edges to vertices by one text. */
-public final class ImportId {
+final class ImportId {
   private ImportId() {}
 
   /** Equal for equal identities only, and free of control characters. */
-  public static String of(VertexType type, Struct key) {
+  static String of(VertexType type, Struct key) {
     Value first = key.value(0);
     if (key.size() == 1) {
       if (first instanceof Value.Int number) {

@@ -22,16 +22,16 @@ import javax.xml.stream.XMLStreamConstants;
  *     as tell it apart; empty when the records are at the top
  * @param beside the plain values that lie outside those lists
  */
-public record Outline(List<List<String>> paths, List<String> beside) {
-  static final Outline NONE = new Outline(List.of(), List.of());
+public record RecordPaths(List<List<String>> paths, List<String> beside) {
+  static final RecordPaths NONE = new RecordPaths(List.of(), List.of());
 
   private static final int DEEPEST = 6;
   private static final int MOST_PATHS = 50;
   private static final int ELEMENTS_EXAMINED = 5_000_000;
 
   /** The lists of objects in a file that is one object. */
-  static Outline ofJson(FileOrigin origin) throws IOException {
-    Outline found = new Outline(new ArrayList<>(), new ArrayList<>());
+  static RecordPaths ofJson(FileOrigin origin) throws IOException {
+    RecordPaths found = new RecordPaths(new ArrayList<>(), new ArrayList<>());
     try (JsonParser parser = Json.FACTORY.createParser(origin.utf8(origin.file().open()))) {
       if (parser.nextToken() != JsonToken.START_OBJECT) {
         return NONE;
@@ -63,14 +63,14 @@ public record Outline(List<List<String>> paths, List<String> beside) {
       while (token.isStructStart() && parser.getParsingContext().getNestingDepth() >= level) {
         if (parser.nextToken() == null
             || parser.getParsingContext().getNestingDepth() > depth + DEEPEST) {
-          throw new JsonParseException(parser, "no outline");
+          throw new JsonParseException(parser, "it is cut short or nests too deeply");
         }
       }
     }
   }
 
   /** The outermost elements that repeat and have fields. */
-  static Outline ofXml(FileOrigin origin) throws IOException {
+  static RecordPaths ofXml(FileOrigin origin) throws IOException {
     Element document = new Element(List.of());
     XmlReader.parse(
         origin,
@@ -97,7 +97,7 @@ public record Outline(List<List<String>> paths, List<String> beside) {
       boolean wraps = root.children.values().stream().allMatch(Element::hasFields);
       records = wraps ? root.children.values().stream().limit(MOST_PATHS).toList() : List.of(root);
     }
-    return new Outline(
+    return new RecordPaths(
         records.stream().map(record -> shortest(record.path, root)).toList(), List.of());
   }
 

@@ -1,9 +1,7 @@
 package dev.graphloom.app.init;
 
 import dev.graphloom.graph.Value;
-import dev.graphloom.internal.convert.Conversions;
 import dev.graphloom.internal.diagnostic.Printable;
-import dev.graphloom.internal.plan.Spelling;
 import dev.graphloom.internal.plan.ValueType;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -16,7 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Chooses keys: uniqueness decides what can be one, and names decide among those. */
-final class Keys {
+final class KeyChooser {
   private static final Set<String> NATURAL =
       Set.of(
           "isbn",
@@ -72,9 +70,9 @@ final class Keys {
     NONE
   }
 
-  private Keys() {}
+  private KeyChooser() {}
 
-  static Hint hint(Level level, Column column) {
+  static Hint hint(DraftLevel level, Column column) {
     String field = column.field();
     List<String> subject = Names.subject(field);
     List<String> own = Names.singular(Names.words(level.name));
@@ -103,11 +101,11 @@ final class Keys {
   /**
    * Whether it leads a name and holds codes such as {@code W12}: names collide where codes do not.
    */
-  private static boolean isCodeOfName(Level level, Column column) {
+  private static boolean isCodeOfName(DraftLevel level, Column column) {
     return !level.columns.isEmpty()
         && level.columns.get(0) == column
         && column.typing().type() == ValueType.STRING
-        && !Types.isNamedAsText(column.field())
+        && !TypeChooser.isNamedAsText(column.field())
         && level.columns.stream()
             .skip(1)
             .anyMatch(other -> LABELS.contains(Names.lastWord(other.field())))
@@ -115,7 +113,7 @@ final class Keys {
             .allMatch(text -> text.indexOf(' ') < 0 && text.chars().anyMatch(Character::isDigit));
   }
 
-  private static List<Column> candidates(Level level) {
+  private static List<Column> candidates(DraftLevel level) {
     return level.columns.stream()
         .filter(
             column ->
@@ -127,7 +125,7 @@ final class Keys {
   }
 
   /** A file's first column is usually its key, whatever it calls its records. */
-  private static Hint rank(Level level, Column column) {
+  private static Hint rank(DraftLevel level, Column column) {
     Hint hint = hint(level, column);
     return hint == Hint.OTHER_ID
             && level.parent == null
@@ -137,7 +135,7 @@ final class Keys {
   }
 
   /** The key of a source's records, which must keep them apart. */
-  static Key ofRecords(Level level) {
+  static Key ofRecords(DraftLevel level) {
     List<Column> candidates = candidates(level);
     for (Column column : candidates) {
       Hint hint = hint(level, column);
@@ -165,17 +163,12 @@ final class Keys {
   }
 
   private static boolean countsUp(Column column) {
-    List<Long> numbers =
-        column.values().stream()
-            .map(
-                value -> ((Value.Int) Conversions.to(ValueType.INT, value, Spelling.USUAL)).value())
-            .toList();
-    return IntStream.range(1, numbers.size())
-        .allMatch(row -> numbers.get(row) == numbers.get(row - 1) + 1);
+    long[] numbers = column.numbers().toArray();
+    return IntStream.range(1, numbers.length).allMatch(row -> numbers[row] == numbers[row - 1] + 1);
   }
 
   /** The first pair of leading columns that is unique, or else such a triple. */
-  private static Key composite(Level level) {
+  private static Key composite(DraftLevel level) {
     List<Column> first =
         level.columns.stream()
             .filter(
@@ -222,13 +215,13 @@ final class Keys {
         .toList();
   }
 
-  private static boolean isUnique(Level level, List<Column> columns) {
+  private static boolean isUnique(DraftLevel level, List<Column> columns) {
     Set<Object> seen = new HashSet<>();
     return IntStream.range(0, level.rows()).allMatch(row -> seen.add(tuple(columns, row)));
   }
 
   /** The key of nested objects, where one thing may turn up in many records. */
-  static Key ofNested(Level level) {
+  static Key ofNested(DraftLevel level) {
     boolean several = level.way.several();
     if (!several && BAGS.contains(Names.lastWord(level.name))) {
       return Key.NONE;
@@ -275,7 +268,7 @@ final class Keys {
   /**
    * Whether equal values mean one thing, unlike the numbers of lines or the first names of people.
    */
-  private static boolean recurs(Level level, Column key, Hint hint, List<Column> varying) {
+  private static boolean recurs(DraftLevel level, Column key, Hint hint, List<Column> varying) {
     List<Column> others =
         level.columns.stream()
             .filter(column -> column != key && !column.values().isEmpty())
@@ -294,14 +287,14 @@ final class Keys {
     return describes || (isName && level.way.several());
   }
 
-  private static List<Column> varying(Level level, List<Column> key) {
+  private static List<Column> varying(DraftLevel level, List<Column> key) {
     return level.columns.stream()
         .filter(column -> !key.contains(column) && varies(level, key, column))
         .toList();
   }
 
   /** Whether rows of one key disagree on the column. A few spellings of a name do not count. */
-  static boolean varies(Level level, List<Column> key, Column column) {
+  static boolean varies(DraftLevel level, List<Column> key, Column column) {
     int tolerated =
         LABELS.contains(Names.lastWord(column.field())) ? key.get(0).distinct().size() / 10 : 0;
     Map<Object, Value> first = new HashMap<>();
@@ -322,7 +315,7 @@ final class Keys {
         : columns.stream().map(column -> column.cells().get(row)).toList();
   }
 
-  private static int distinct(Level level, List<Column> columns) {
+  private static int distinct(DraftLevel level, List<Column> columns) {
     return (int)
         IntStream.range(0, level.rows()).mapToObj(row -> tuple(columns, row)).distinct().count();
   }

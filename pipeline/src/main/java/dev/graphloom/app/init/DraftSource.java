@@ -9,4 +9,4 @@ import dev.graphloom.graph.Struct;
  * @param complete whether the sample holds all its records
  * @param evidence what was looked at
  */
-record Source(Level top, Struct connector, boolean complete, String evidence) {}
+record DraftSource(DraftLevel top, Struct connector, boolean complete, String evidence) {}

@@ -1,9 +1,7 @@
-package dev.graphloom.internal.load;
-
-import dev.graphloom.internal.read.Split;
+package dev.graphloom.internal.read;
 
 /** A split that changes only how another is read. */
-interface WrappedSplit extends Split {
+public interface WrappedSplit extends Split {
   Split whole();
 
   @Override

@@ -29,14 +29,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param settings how the manifest names it
  */
-public record Database(
+public record SqlDatabase(
     Connector.Connection settings, String url, @Nullable String user, @Nullable String password)
     implements Serializable {
   private static final String SQLITE = "jdbc:sqlite:";
   private static final String POSTGRES = "jdbc:postgresql:";
 
   /** Finds the database in the environment, or else in the manifest. */
-  public static Database of(
+  public static SqlDatabase of(
       Connector.Connection settings, String dataFolder, Map<String, String> environment) {
     String url = environment.getOrDefault(settings.variable("URL"), "");
     String folder = "";
@@ -62,7 +62,7 @@ public record Database(
               "^(jdbc:postgresql://[^/?]*)[^?]*",
               "$1/" + URLEncoder.encode(settings.database(), UTF_8));
     }
-    return new Database(
+    return new SqlDatabase(
         settings,
         url,
         environment.get(settings.variable("USER")),

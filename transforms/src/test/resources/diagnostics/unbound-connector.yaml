@@ -1,0 +1,17 @@
+schema:
+  metadata: {name: shop}
+  graph:
+    vertex_config:
+      vertices:
+        - {name: Order, identity: [id]}
+    edge_config:
+      edges: []
+ingestion_model:
+  resources:
+    - name: orders
+      pipeline:
+        - vertex: Order
+bindings:
+  connectors:
+    - {resource_name: orders, path: orders.csv}
+    - {path: older-orders.csv}
