@@ -3,10 +3,9 @@ package dev.graphloom.app.explain;
 import dev.graphloom.app.describe.Phrases;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
-import dev.graphloom.internal.codec.ByteSink;
-import dev.graphloom.internal.codec.ValueCodec;
 import dev.graphloom.internal.codec.Values;
 import dev.graphloom.internal.expand.Expansion;
+import dev.graphloom.internal.expand.Keys;
 import dev.graphloom.internal.expand.MadeEdge;
 import dev.graphloom.internal.expand.Occurrence;
 import dev.graphloom.internal.expand.Remark;
@@ -166,7 +165,7 @@ final class Search {
     if (!asked.containsKey(type.name())) {
       return false;
     }
-    ByteBuffer id = id(type, key);
+    ByteBuffer id = Keys.canonical(type, key);
     for (List<String> fields : asked.get(type.name())) {
       Probe probe =
           Probe.of(
@@ -193,14 +192,8 @@ final class Search {
       Struct key,
       Struct properties,
       History.Origin origin) {
-    to.computeIfAbsent(id(type, key), id -> new History(type, key, origin)).add(properties, origin);
-  }
-
-  private static ByteBuffer id(VertexType type, Struct key) {
-    ByteSink bytes = new ByteSink();
-    bytes.writeCount(type.index());
-    ValueCodec.PLAIN.writeCanonical(key, bytes);
-    return ByteBuffer.wrap(bytes.toArray());
+    to.computeIfAbsent(Keys.canonical(type, key), id -> new History(type, key, origin))
+        .add(properties, origin);
   }
 
   /** The fields of a record from which a step takes the properties that probes ask about. */

@@ -31,7 +31,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Compiles the {@code properties} of a vertex, an edge or an edge step. */
 final class PropertyCompiler {
-  /** Kept for telling parallel edges apart in a store. */
   private PropertyCompiler() {}
 
   /** By name, in written order. */

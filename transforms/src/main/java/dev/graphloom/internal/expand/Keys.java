@@ -6,6 +6,7 @@ import dev.graphloom.internal.codec.ByteSink;
 import dev.graphloom.internal.codec.ValueCodec;
 import dev.graphloom.internal.codec.Values;
 import dev.graphloom.internal.convert.Rejection;
+import dev.graphloom.internal.plan.VertexType;
 import dev.graphloom.internal.tally.Subject;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -54,10 +55,10 @@ public final class Keys {
   }
 
   /** Equal for keys that name one vertex. */
-  static ByteBuffer canonical(Occurrence vertex) {
+  public static ByteBuffer canonical(VertexType type, Struct key) {
     ByteSink bytes = new ByteSink();
-    bytes.writeCount(vertex.type().index());
-    ValueCodec.PLAIN.writeCanonical(vertex.key, bytes);
+    bytes.writeCount(type.index());
+    ValueCodec.PLAIN.writeCanonical(key, bytes);
     return ByteBuffer.wrap(bytes.toArray());
   }
 }

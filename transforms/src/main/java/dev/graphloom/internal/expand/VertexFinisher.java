@@ -166,7 +166,7 @@ final class VertexFinisher {
     Map<ByteBuffer, Occurrence> first = new HashMap<>();
     for (Occurrence vertex : neighbours) {
       if (vertex.skipped == null && !vertex.generated) {
-        Occurrence earlier = first.putIfAbsent(Keys.canonical(vertex), vertex);
+        Occurrence earlier = first.putIfAbsent(Keys.canonical(vertex.type(), vertex.key), vertex);
         if (earlier != null) {
           vertex.earlier = earlier;
           earlier.atLocation = earlier.atLocation.toBuilder().putAll(vertex.properties).build();

@@ -51,7 +51,8 @@ public sealed interface Connector extends Serializable {
 
     @Override
     public boolean yieldsOnlyText() {
-      return !formats().isEmpty() && FileOptions.TEXT_FORMATS.containsAll(formats());
+      List<String> formats = formats();
+      return !formats.isEmpty() && FileOptions.TEXT_FORMATS.containsAll(formats);
     }
 
     @Override

@@ -68,11 +68,7 @@ final class Census {
   }
 
   boolean hasEdges() {
-    return counts.entries().entrySet().stream()
-        .anyMatch(
-            entry ->
-                entry.getKey().subject().kind() == Subject.Kind.EDGE
-                    && entry.getValue().count() > 0);
+    return counts.total(Metric.SEEN, subject -> subject.kind() == Subject.Kind.EDGE) > 0;
   }
 
   /** Whether any stored element might fall under the rule. */

@@ -13,7 +13,7 @@ import java.time.LocalDate;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class DifferenceTest {
+class MismatchesTest {
   private static final Vertex ANN = person("ann", 30);
   private static final Vertex BO = person("bo", 30);
   private static final List<Element> GRAPH =
