@@ -4,6 +4,7 @@ import dev.graphloom.internal.shuffle.Channel;
 import dev.graphloom.internal.shuffle.Flow;
 import dev.graphloom.internal.shuffle.Grouping;
 import dev.graphloom.internal.shuffle.Outbox;
+import dev.graphloom.internal.shuffle.Overflow;
 import dev.graphloom.internal.shuffle.Stage;
 import dev.graphloom.internal.tally.Tally;
 import java.nio.file.Files;
@@ -34,15 +35,18 @@ public record Jobs(Runner runner, RunFolder folder, Grouping grouping, Progress 
   /** Runs a job, whether or not it ran before, and returns the sum of its counts. */
   public Tally run(String job, int tasks, Consumer<Flow> build) {
     // A name of its own, so that a straggler of a killed attempt cannot pass for this one's result.
-    Path draft = folder.work("drafts").resolve(job + "-" + UUID.randomUUID());
+    String attempt = job + "-" + UUID.randomUUID();
+    Path draft = folder.work("drafts").resolve(attempt);
+    Path overflow = folder.work("overflow").resolve(attempt);
     runner.run(
         job,
         tasks,
         pipeline -> {
-          Flow flow = new Flow(pipeline, grouping);
+          Flow flow = new Flow(pipeline, grouping, new Overflow(overflow.toString()));
           build.accept(flow);
           flow.apply("Commit counts", flow.tally(), new CommitTally(draft.toString()));
         });
+    RunFolder.remove(overflow);
     return Files.exists(draft) ? Tally.fromBytes(RunFolder.read(draft)) : new Tally();
   }
 

@@ -24,6 +24,7 @@ import org.apache.beam.sdk.values.PCollectionList;
 import org.apache.beam.sdk.values.PCollectionTuple;
 import org.apache.beam.sdk.values.TupleTag;
 import org.apache.beam.sdk.values.TupleTagList;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Wires stages into a Beam pipeline. What stages send to a channel is collected until a later stage
@@ -39,13 +40,20 @@ public final class Flow {
 
   private final Pipeline pipeline;
   private final Grouping grouping;
+  private final @Nullable Overflow overflow;
   private final Map<Channel, List<PCollection<KV<byte[], byte[]>>>> sent = new HashMap<>();
   private final List<PCollection<Tally>> tallies = new ArrayList<>();
   private final List<String> stages = new ArrayList<>();
 
+  /** For workers that may share no folder. */
   public Flow(Pipeline pipeline, Grouping grouping) {
+    this(pipeline, grouping, null);
+  }
+
+  public Flow(Pipeline pipeline, Grouping grouping, @Nullable Overflow overflow) {
     this.pipeline = pipeline;
     this.grouping = grouping;
+    this.overflow = overflow;
   }
 
   /** A merge needs all of its input, and edges wait for all vertices. */
@@ -134,7 +142,7 @@ public final class Flow {
     PCollectionTuple outputs =
         input.apply(
             name,
-            ParDo.of(new StageFn<>(stage, grouping))
+            ParDo.of(new StageFn<>(stage, grouping, overflow))
                 .withOutputTags(StageFn.TALLY, TupleTagList.of(tags)));
     stage.channels().forEach(channel -> outputs.get(StageFn.tag(channel)).setCoder(BLOCKS));
     outputs.get(StageFn.TALLY).setCoder(BytesCoder.TALLY);

@@ -1,5 +1,7 @@
 package dev.graphloom.internal.shuffle;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.graphloom.internal.codec.ByteSink;
 import dev.graphloom.internal.tally.Tally;
 import java.nio.ByteBuffer;
@@ -15,11 +17,18 @@ public final class Outbox {
   /** With many partitions the buffers are emptied early, so that their sum stays bounded. */
   private static final int BUFFERED_BYTES = 24 << 20;
 
+  /** A partition is crowded while it has more than this many times its share of a channel. */
+  private static final int CROWDED_SHARES = 8;
+
+  private static final int SMALLEST_FILE_BYTES = 4 << 10;
+  private static final int FILE_BYTES = 4 << 20;
+
   private static final byte[] NO_ADDRESS = {};
 
   private final Grouping grouping;
+  private final @Nullable Overflow overflow;
   private final Receiver receiver;
-  private final IdentityHashMap<Channel, @Nullable ByteSink[]> buffers = new IdentityHashMap<>();
+  private final IdentityHashMap<Channel, Partitions> buffers = new IdentityHashMap<>();
   private final IdentityHashMap<Channel, Map<ByteBuffer, ByteSink>> addressed =
       new IdentityHashMap<>();
   private final Entry entry = new Entry();
@@ -31,8 +40,9 @@ public final class Outbox {
     void accept(Channel channel, byte[] address, byte[] block);
   }
 
-  public Outbox(Grouping grouping, Receiver receiver) {
+  public Outbox(Grouping grouping, @Nullable Overflow overflow, Receiver receiver) {
     this.grouping = grouping;
+    this.overflow = overflow;
     this.receiver = receiver;
   }
 
@@ -55,18 +65,9 @@ public final class Outbox {
       sendTo(channel, grouping.address(sent), sent);
       return;
     }
-    int partition = channel.shuffled() ? grouping.partition(sent) : 0;
-    @Nullable ByteSink[] partitions =
-        buffers.computeIfAbsent(
-            channel, key -> new ByteSink[key.shuffled() ? grouping.partitions() : 1]);
-    ByteSink buffer = partitions[partition];
-    if (buffer == null) {
-      buffer = new ByteSink();
-      partitions[partition] = buffer;
-    }
-    if (append(sent, buffer)) {
-      emit(channel, address(channel, partition), buffer);
-    }
+    buffers
+        .computeIfAbsent(channel, key -> new Partitions(key))
+        .add(channel.shuffled() ? grouping.partition(sent) : 0, sent);
     flushIfFull();
   }
 
@@ -90,12 +91,7 @@ public final class Outbox {
   /** Hands over every entry that is still buffered. */
   @SuppressWarnings("ByteBufferBackingArray") // each key wraps a whole array
   public void flush() {
-    buffers.forEach(
-        (channel, partitions) -> {
-          for (int partition = 0; partition < partitions.length; partition++) {
-            emit(channel, address(channel, partition), partitions[partition]);
-          }
-        });
+    buffers.values().forEach(Partitions::flush);
     addressed.forEach(
         (channel, groups) ->
             groups.forEach((address, buffer) -> emit(channel, address.array(), buffer)));
@@ -117,15 +113,69 @@ public final class Outbox {
     }
   }
 
-  private void emit(Channel channel, byte[] address, @Nullable ByteSink buffer) {
-    if (buffer != null && buffer.size() > 0) {
+  private void emit(Channel channel, byte[] address, ByteSink buffer) {
+    if (buffer.size() > 0) {
       Fragments.send(buffer, block -> receiver.accept(channel, address, block));
       buffered -= buffer.size();
       buffer.clear();
     }
   }
 
-  private static byte[] address(Channel channel, int partition) {
-    return channel.shuffled() ? Grouping.partitionAddress(partition) : NO_ADDRESS;
+  /** One channel's buffers, and how many bytes they have taken and passed to the runner. */
+  private final class Partitions {
+    private final Channel channel;
+    private final @Nullable ByteSink[] open;
+    private final long[] passed;
+    private long taken;
+
+    Partitions(Channel channel) {
+      this.channel = channel;
+      this.open = new ByteSink[channel.shuffled() ? grouping.partitions() : 1];
+      this.passed = new long[open.length];
+    }
+
+    void add(int partition, Entry sent) {
+      ByteSink buffer = open[partition];
+      if (buffer == null) {
+        buffer = new ByteSink();
+        open[partition] = buffer;
+      }
+      int before = buffer.size();
+      boolean full = append(sent, buffer);
+      taken += buffer.size() - before;
+      if (full && (buffer.size() >= FILE_BYTES || !overflows(partition, buffer))) {
+        handOver(partition, buffer);
+      }
+    }
+
+    void flush() {
+      for (int partition = 0; partition < open.length; partition++) {
+        ByteSink buffer = open[partition];
+        if (buffer != null) {
+          handOver(partition, buffer);
+        }
+      }
+    }
+
+    private boolean overflows(int partition, ByteSink buffer) {
+      return overflow != null
+          && buffer.size() >= SMALLEST_FILE_BYTES
+          && (passed[partition] + buffer.size()) * open.length > CROWDED_SHARES * taken;
+    }
+
+    private void handOver(int partition, ByteSink buffer) {
+      byte[] address = channel.shuffled() ? Grouping.partitionAddress(partition) : NO_ADDRESS;
+      if (buffer.size() > Fragments.MOST_BYTES) {
+        open[partition] = null; // or it would keep its room
+      }
+      if (overflows(partition, buffer)) {
+        receiver.accept(channel, address, requireNonNull(overflow).keep(buffer));
+        buffered -= buffer.size();
+        buffer.clear();
+      } else {
+        passed[partition] += buffer.size();
+        emit(channel, address, buffer);
+      }
+    }
   }
 }

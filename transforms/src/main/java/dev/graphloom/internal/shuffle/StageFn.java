@@ -24,15 +24,17 @@ final class StageFn<I> extends DoFn<I, Tally> {
   private final byte[] serializedStage;
 
   private final Grouping grouping;
+  private final @Nullable Overflow overflow;
   private transient @Nullable Stage<I> stage;
   private transient @Nullable Bundle<I> bundle;
   private transient @Nullable BiConsumer<TupleTag<KV<byte[], byte[]>>, KV<byte[], byte[]>> output;
 
   private record Bundle<I>(Outbox out, Stage.Worker<I> worker) {}
 
-  StageFn(Stage<I> stage, Grouping grouping) {
+  StageFn(Stage<I> stage, Grouping grouping, @Nullable Overflow overflow) {
     this.serializedStage = SerializableUtils.serializeToByteArray(stage);
     this.grouping = grouping;
+    this.overflow = overflow;
   }
 
   static TupleTag<KV<byte[], byte[]>> tag(Channel channel) {
@@ -50,6 +52,7 @@ final class StageFn<I> extends DoFn<I, Tally> {
     Outbox out =
         new Outbox(
             grouping,
+            overflow,
             (channel, address, block) ->
                 requireNonNull(output).accept(tag(channel), KV.of(address, block)));
     try {

@@ -23,7 +23,8 @@ class GroupsTest {
       @ForAll long seed, @ForAll @IntRange(max = 200_000) int budget) throws IOException {
     Random random = new Random(seed);
     List<byte[]> blocks = new ArrayList<>();
-    Outbox out = new Outbox(Grouping.PER_IDENTITY, (channel, address, block) -> blocks.add(block));
+    Outbox out =
+        new Outbox(Grouping.PER_IDENTITY, null, (channel, address, block) -> blocks.add(block));
     Map<String, List<Long>> expected = new HashMap<>();
     for (int left = random.nextInt(20_000); left > 0; left--) {
       String group = "g".repeat(random.nextInt(12));
@@ -63,7 +64,8 @@ class GroupsTest {
   void hugeEntriesTravelInFragmentsThatMayArriveInAnyOrder() throws IOException {
     Random random = new Random(7);
     List<byte[]> blocks = new ArrayList<>();
-    Outbox out = new Outbox(Grouping.PER_IDENTITY, (channel, address, block) -> blocks.add(block));
+    Outbox out =
+        new Outbox(Grouping.PER_IDENTITY, null, (channel, address, block) -> blocks.add(block));
     List<byte[]> sent = new ArrayList<>();
     for (int length : List.of(10, 7 << 20, 100, 2 << 20, 5 << 20)) {
       byte[] payload = new byte[length];
