@@ -158,7 +158,7 @@ public abstract class SourceContract {
   @Test
   void isFollowedToTheGraphOfOneLoad() throws Exception {
     Path state = folder.resolve("state");
-    String followed = VertexShelf.target();
+    String followed = MemoryStore.target();
     load(hold(people(5), folder), "STRING", "").to(followed).withSync().follow(state).once();
     Given given =
         hold(
@@ -167,9 +167,11 @@ public abstract class SourceContract {
 
     load(given, "STRING", "").to(followed).withSync().withMaxDeletes(2).follow(state).once();
 
-    String loaded = VertexShelf.target();
+    String loaded = MemoryStore.target();
     load(given, "STRING", "").to(loaded).run();
-    assertThat(VertexShelf.vertices(followed)).hasSize(4).isEqualTo(VertexShelf.vertices(loaded));
+    assertThat(MemoryStore.of(followed).vertices())
+        .hasSize(4)
+        .containsExactlyInAnyOrderElementsOf(MemoryStore.of(loaded).vertices());
     assertNoSecretIn(state, given);
   }
 

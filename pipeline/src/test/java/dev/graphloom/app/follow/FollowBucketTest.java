@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.graphloom.app.sources.Buckets;
 import dev.graphloom.internal.diagnostic.Pause;
 import dev.graphloom.internal.files.Disk;
+import dev.graphloom.testkit.MemoryStore;
 import dev.graphloom.testservers.S3Server;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -10,6 +10,7 @@ import dev.graphloom.graph.Value;
 import dev.graphloom.graph.Vertex;
 import dev.graphloom.internal.follow.Status;
 import dev.graphloom.spi.StoreException;
+import dev.graphloom.testkit.MemoryStore;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;

@@ -7,6 +7,7 @@ import dev.graphloom.app.Neo4jServer;
 import dev.graphloom.internal.files.Disk;
 import dev.graphloom.ledger.Epoch;
 import dev.graphloom.ledger.Ledger;
+import dev.graphloom.testkit.MemoryStore;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;

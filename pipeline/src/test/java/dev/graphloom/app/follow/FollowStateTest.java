@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.graphloom.internal.files.Disk;
 import dev.graphloom.ledger.Epoch;
+import dev.graphloom.testkit.MemoryStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

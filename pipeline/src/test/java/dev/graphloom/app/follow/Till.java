@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.graphloom.Graphloom;
 import dev.graphloom.app.cli.Main;
 import dev.graphloom.internal.files.Disk;
+import dev.graphloom.testkit.MemoryStore;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;

@@ -3,6 +3,7 @@ package dev.graphloom.app.follow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.graphloom.testkit.MemoryStore;
 import java.nio.file.Path;
 import java.util.UUID;
 import java.util.stream.Stream;

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.graphloom.Graphloom;
 import dev.graphloom.Manifest;
 import dev.graphloom.source.http.LocalApi.Reply;
-import dev.graphloom.testkit.VertexShelf;
+import dev.graphloom.testkit.MemoryStore;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -23,7 +23,7 @@ class ApiLogTest {
       """;
 
   private final LocalApi api = new LocalApi();
-  private final String target = VertexShelf.target();
+  private final String target = MemoryStore.target();
   @TempDir Path folder;
 
   @AfterEach
@@ -74,7 +74,7 @@ class ApiLogTest {
         .to(target)
         .follow(folder.resolve("state"))
         .once();
-    return VertexShelf.vertices(target).stream()
+    return MemoryStore.of(target).vertices().stream()
         .map(thing -> thing.get("name").asText())
         .sorted()
         .toList();

@@ -1,4 +1,4 @@
-package dev.graphloom.app.follow;
+package dev.graphloom.testkit;
 
 import dev.graphloom.graph.Edge;
 import dev.graphloom.graph.Element;
@@ -36,16 +36,18 @@ import java.util.stream.Stream;
 public final class MemoryStore implements PrimitiveStore {
   private static final Map<String, Graph> GRAPHS = new ConcurrentHashMap<>();
 
+  public MemoryStore() {}
+
   /** A new target. */
-  static String target() {
+  public static String target() {
     return "memory:" + UUID.randomUUID();
   }
 
-  static Graph of(String target) {
+  public static Graph of(String target) {
     return GRAPHS.computeIfAbsent(target.substring("memory:".length()), name -> new Graph());
   }
 
-  static void drop(String target) {
+  public static void drop(String target) {
     GRAPHS.remove(target.substring("memory:".length()));
   }
 
@@ -75,18 +77,18 @@ public final class MemoryStore implements PrimitiveStore {
   }
 
   /** One database. */
-  static final class Graph implements Connection, Upserts, Deletes, Reads {
+  public static final class Graph implements Connection, Upserts, Deletes, Reads {
     private final String id = UUID.randomUUID().toString();
     private final Map<Node, Struct> nodes = new HashMap<>();
     private final Map<Pair, List<Struct>> pairs = new HashMap<>();
 
     /** How many elements it was sent. */
-    long written;
+    public long written;
 
     /** Told of each batch before it is applied. */
-    volatile Consumer<List<?>> meddler = batch -> {};
+    public volatile Consumer<List<?>> meddler = batch -> {};
 
-    volatile boolean isAway;
+    public volatile boolean isAway;
 
     @Override
     public void check() {
@@ -95,8 +97,13 @@ public final class MemoryStore implements PrimitiveStore {
       }
     }
 
+    /** The properties of each vertex. */
+    public synchronized List<Struct> vertices() {
+      return List.copyOf(nodes.values());
+    }
+
     /** A sorted line for each element. */
-    synchronized List<String> lines() {
+    public synchronized List<String> lines() {
       return Stream.concat(
               nodes.keySet().stream().map(this::show),
               pairs.entrySet().stream()
