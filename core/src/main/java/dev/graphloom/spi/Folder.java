@@ -5,10 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.util.List;
 
 /** The files that an export or a source gathers. Each appears whole or not at all. */
 public interface Folder {
+  /** The files directly in a directory. It is serializable. */
+  static Folder at(Path directory) {
+    return new DiskFolder(directory.toAbsolutePath().toString());
+  }
+
   /**
    * Writes a file, or replaces it. One whose name starts with a dot is a note, and is not
    * published.

@@ -3,10 +3,6 @@ package dev.graphloom.spi;
 import dev.graphloom.graph.Element;
 import dev.graphloom.internal.files.Disk;
 import dev.graphloom.internal.files.OutputFolder;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
@@ -40,7 +36,7 @@ record FolderConnection(FileStore store, OutputFolder output) implements Connect
   @Override
   public void write(Layout layout, String part, List<Element> elements) {
     Disk.writing(
-        output.location(), () -> store.write(layout, part, elements, new Draft(output.draft())));
+        output.location(), () -> store.write(layout, part, elements, Folder.at(output.draft())));
   }
 
   @Override
@@ -49,30 +45,9 @@ record FolderConnection(FileStore store, OutputFolder output) implements Connect
         output.location(),
         () -> {
           if (!output.isComplete()) {
-            store.complete(layout, new Draft(output.draft()));
+            store.complete(layout, Folder.at(output.draft()));
           }
           output.publish();
         });
-  }
-
-  private record Draft(Path folder) implements Folder {
-    @Override
-    public void write(String name, Content content) {
-      Disk.commit(file(name), content::writeTo);
-    }
-
-    @Override
-    public InputStream read(String name) throws IOException {
-      return Files.newInputStream(file(name));
-    }
-
-    @Override
-    public List<String> names() {
-      return OutputFolder.contents(folder);
-    }
-
-    private Path file(String name) {
-      return OutputFolder.fileIn(folder, name);
-    }
   }
 }

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
-import java.nio.channels.NonWritableChannelException;
 import java.nio.channels.SeekableByteChannel;
 import java.time.Duration;
 import java.util.function.Supplier;
@@ -17,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Reads one version of an object in ranges, which grow while reading goes straight on. A range that
  * breaks off is asked for again from that place.
  */
-public final class RangedChannel implements SeekableByteChannel {
+public final class RangedChannel implements ReadOnlyChannel {
   private static final long FIRST_RANGE = 1 << 20;
   private static final long LARGEST_RANGE = 64 << 20;
   private static final int ATTEMPTS = 4;
@@ -115,16 +114,6 @@ public final class RangedChannel implements SeekableByteChannel {
   @Override
   public long size() {
     return object.size();
-  }
-
-  @Override
-  public int write(ByteBuffer from) {
-    throw new NonWritableChannelException();
-  }
-
-  @Override
-  public SeekableByteChannel truncate(long size) {
-    throw new NonWritableChannelException();
   }
 
   @Override

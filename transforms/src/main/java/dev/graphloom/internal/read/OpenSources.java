@@ -53,7 +53,7 @@ final class OpenSources implements AutoCloseable {
   }
 
   Folder folder(String name) {
-    return new SavedFolder(root().resolve(name).toAbsolutePath().toString());
+    return Folder.at(root().resolve(name));
   }
 
   private Path root() {

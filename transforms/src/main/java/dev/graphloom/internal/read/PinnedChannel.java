@@ -1,9 +1,9 @@
 package dev.graphloom.internal.read;
 
 import dev.graphloom.graph.LoadException;
+import dev.graphloom.internal.remote.ReadOnlyChannel;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.NonWritableChannelException;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.channels.SeekableByteChannel;
 import org.apache.commons.io.IOUtils;
@@ -12,7 +12,7 @@ import org.apache.commons.io.IOUtils;
  * Gives a file's bytes as they were surveyed, or fails. Each block is checked before any of it is
  * handed on, so no parser sees another byte, wherever it starts, seeks or stops.
  */
-final class PinnedChannel implements SeekableByteChannel {
+final class PinnedChannel implements ReadOnlyChannel {
   private final ReadableByteChannel stored;
   private final Checksums checksums;
   private final String name;
@@ -100,16 +100,6 @@ final class PinnedChannel implements SeekableByteChannel {
   @Override
   public long size() {
     return checksums.size();
-  }
-
-  @Override
-  public int write(ByteBuffer from) {
-    throw new NonWritableChannelException();
-  }
-
-  @Override
-  public SeekableByteChannel truncate(long size) {
-    throw new NonWritableChannelException();
   }
 
   @Override

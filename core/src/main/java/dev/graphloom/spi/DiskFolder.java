@@ -1,8 +1,7 @@
-package dev.graphloom.internal.read;
+package dev.graphloom.spi;
 
 import dev.graphloom.internal.files.Disk;
 import dev.graphloom.internal.files.OutputFolder;
-import dev.graphloom.spi.Folder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
@@ -10,8 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Where one connector's source saves what it has fetched. */
-record SavedFolder(String directory) implements Folder, Serializable {
+/** A {@link Folder} on a disk or in a bucket, which can travel to a worker. */
+record DiskFolder(String directory) implements Folder, Serializable {
   @Override
   public void write(String name, Content content) {
     Disk.commit(file(name), content::writeTo);
