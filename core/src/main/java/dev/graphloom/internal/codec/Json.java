@@ -11,6 +11,7 @@ import com.fasterxml.jackson.core.StreamWriteConstraints;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
+import dev.graphloom.internal.diagnostic.Limit;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -34,7 +35,7 @@ public final class Json {
               StreamWriteConstraints.builder().maxNestingDepth(Integer.MAX_VALUE).build())
           .build();
 
-  public static final String TOO_DEEP = "it nests too deeply; raise the limit with --max-depth";
+  public static final String TOO_DEEP = "it nests too deeply; " + Limit.DEPTH.advice();
 
   /** A decimal of up to this many characters survives a round trip through a double. */
   private static final int EXACT_DIGITS = 15;

@@ -3,6 +3,7 @@ package dev.graphloom.internal.codec;
 import dev.graphloom.graph.Limits;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
+import dev.graphloom.internal.diagnostic.Limit;
 import dev.graphloom.internal.diagnostic.Printable;
 
 /** The limit on a record's size, for records that arrive already decoded. */
@@ -36,6 +37,7 @@ public final class RecordSize {
   public static String reason(Limits limits) {
     return "the record is larger than "
         + Printable.count(limits.recordBytes(), "byte")
-        + "; raise the limit with --max-record-bytes";
+        + "; "
+        + Limit.RECORD_BYTES.advice();
   }
 }

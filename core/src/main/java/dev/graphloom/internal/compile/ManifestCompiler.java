@@ -6,6 +6,7 @@ import dev.graphloom.internal.codec.Digests;
 import dev.graphloom.internal.codec.Json;
 import dev.graphloom.internal.diagnostic.Code;
 import dev.graphloom.internal.diagnostic.Diagnostics;
+import dev.graphloom.internal.diagnostic.Limit;
 import dev.graphloom.internal.diagnostic.Printable;
 import dev.graphloom.internal.diagnostic.UsageException;
 import dev.graphloom.internal.lower.ShortForm;
@@ -60,7 +61,8 @@ public final class ManifestCompiler {
             file
                 + " is larger than "
                 + Printable.count(limits.manifestBytes(), "byte")
-                + "; raise the limit with --max-manifest-bytes");
+                + "; "
+                + Limit.MANIFEST_BYTES.advice());
       }
       return Files.readString(file);
     } catch (CharacterCodingException e) {

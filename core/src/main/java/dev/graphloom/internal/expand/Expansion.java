@@ -1,6 +1,7 @@
 package dev.graphloom.internal.expand;
 
 import dev.graphloom.internal.convert.Rejection;
+import dev.graphloom.internal.diagnostic.Limit;
 import dev.graphloom.internal.diagnostic.Printable;
 import dev.graphloom.internal.diagnostic.Span;
 import dev.graphloom.internal.tally.Metric;
@@ -69,7 +70,8 @@ public final class Expansion {
           "too-many-elements",
           "the record makes more than "
               + Printable.count(limit)
-              + " vertices and edges; raise the limit with --max-record-elements");
+              + " vertices and edges; "
+              + Limit.RECORD_ELEMENTS.advice());
     }
   }
 

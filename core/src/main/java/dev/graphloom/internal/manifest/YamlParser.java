@@ -4,6 +4,7 @@ import dev.graphloom.graph.Limits;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.diagnostic.Code;
 import dev.graphloom.internal.diagnostic.Diagnostics;
+import dev.graphloom.internal.diagnostic.Limit;
 import dev.graphloom.internal.diagnostic.Printable;
 import dev.graphloom.internal.diagnostic.Span;
 import java.io.StringReader;
@@ -97,14 +98,14 @@ public final class YamlParser {
           Code.TOO_LARGE,
           Span.START,
           "the manifest has more than " + limits.manifestAliases() + " aliases",
-          "raise the limit with --max-manifest-aliases");
+          Limit.MANIFEST_ALIASES.advice());
     } else if (message.contains("exceeds the limit")) {
       problems.report(
           Code.TOO_LARGE,
           Span.START,
           "the manifest, with its aliases spelled out, is larger than "
               + Printable.count(limits.manifestBytes(), "byte"),
-          "raise the limit with --max-manifest-bytes");
+          Limit.MANIFEST_BYTES.advice());
     } else {
       problems.report(Code.SYNTAX, Span.START, "this is not valid YAML: " + message);
     }

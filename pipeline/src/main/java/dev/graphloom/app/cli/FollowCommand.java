@@ -49,24 +49,18 @@ import picocli.CommandLine.Unmatched;
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class FollowCommand implements Callable<Integer> {
+  /** Unlike that of a load, a dry run has a target too. */
+  private static final Options DEFAULTS =
+      Options.DEFAULT.with(LoadOption.TO, LoadOption.DEFAULT_TARGET);
+
   @Spec private CommandSpec spec;
 
   @Parameters(paramLabel = "MANIFEST", description = "The manifest.")
   private Path file;
 
-  @Option(
-      names = "--to",
-      paramLabel = "TARGET",
-      description = "A store that can be updated. Default: " + LoadOption.DEFAULT_TARGET + ".")
-  private String target = LoadOption.DEFAULT_TARGET;
+  @Mixin private final CommandSpec flags = LoadFlags.mixin(LoadOption::followerHelp);
 
   @Mixin private StateFlag state;
-
-  @Option(
-      names = "--data",
-      paramLabel = "DIR",
-      description = "Where the manifest's relative paths start. Default: its own folder.")
-  private @Nullable String data;
 
   @Option(names = "--once", description = "Catch up and exit.")
   private boolean once;
@@ -77,11 +71,6 @@ final class FollowCommand implements Callable<Integer> {
       description =
           "The pause between epochs. Default: 0.1; 5 for buckets, and tables that are read whole; more where looking is slow.")
   private @Nullable Double interval;
-
-  @Option(
-      names = "--dry-run",
-      description = "Show what the next epoch would do, and change nothing.")
-  private boolean dryRun;
 
   @Option(
       names = "--verify",
@@ -95,12 +84,6 @@ final class FollowCommand implements Callable<Integer> {
 
   @Option(names = "--move", description = "Let the state belong to this target from now on.")
   private boolean move;
-
-  @Option(
-      names = "--max-rejects",
-      paramLabel = "N",
-      description = "Exit 0 with up to N rejected records in an epoch; with more, stop it.")
-  private @Nullable Long maxRejects;
 
   @Option(
       names = "--metrics-port",
@@ -124,22 +107,14 @@ final class FollowCommand implements Callable<Integer> {
           "Where a backfill works, which a cluster must share. Default: inside the state.")
   private @Nullable Path runFolder;
 
-  @Mixin
-  private final CommandSpec flags =
-      LoadFlags.mixin(LoadOption.Topic.WRITING, LoadOption.Topic.REMOVING, LoadOption.Topic.PLACE);
-
   @Mixin private ManifestFlags manifestFlags;
   @Unmatched private List<String> beamArguments = new ArrayList<>();
 
   @Override
   @SuppressWarnings("try") // the server works by being open
   public Integer call() {
-    Options options =
-        LoadFlags.over(Options.DEFAULT, flags)
-            .with(LoadOption.DATA, data)
-            .with(LoadOption.TO, target)
-            .with(LoadOption.DRY_RUN, dryRun)
-            .with(LoadOption.MAX_REJECTS, maxRejects);
+    Options options = LoadFlags.over(DEFAULTS, flags);
+    boolean dryRun = options.get(LoadOption.DRY_RUN);
     RunnerChoice runners = runners(options);
     ManifestSource.Compiled manifest =
         manifestFlags.read(file).compile(ManifestCompiler.Purpose.LOAD);
@@ -148,7 +123,8 @@ final class FollowCommand implements Callable<Integer> {
       if (dryRun) {
         throw new UsageException("--forget has no dry run");
       }
-      String dataFolder = data == null ? manifest.source().folder() : data;
+      String dataFolder =
+          Objects.requireNonNullElse(options.find(LoadOption.DATA), manifest.source().folder());
       Follower.forget(manifest, dataFolder, state.folder(), System.getenv());
       err.println("The state is gone, and so is what the sources kept for it. The graph stays.");
       return ExitCode.OK;

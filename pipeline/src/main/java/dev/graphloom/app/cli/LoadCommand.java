@@ -61,7 +61,7 @@ final class LoadCommand implements Callable<Integer> {
       description = "The manifest. A resume or retry knows its own.")
   private @Nullable Path file;
 
-  @Mixin private final CommandSpec flags = LoadFlags.mixin(LoadOption.Topic.values());
+  @Mixin private final CommandSpec flags = LoadFlags.mixin(LoadOption::help);
 
   @Option(
       names = "--run-dir",

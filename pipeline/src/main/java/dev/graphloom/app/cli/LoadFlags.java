@@ -9,6 +9,7 @@ import dev.graphloom.internal.workspace.RunnerChoice;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -17,11 +18,15 @@ import picocli.CommandLine.Model.OptionSpec;
 final class LoadFlags {
   private LoadFlags() {}
 
-  /** A mixin with the flags of these topics. A length of time is typed in whole seconds. */
-  static CommandSpec mixin(LoadOption.Topic... topics) {
+  /** A mixin with a flag for each option that has a help. Time is typed in whole seconds. */
+  static CommandSpec mixin(Function<LoadOption<?>, @Nullable String> helps) {
     CommandSpec flags = CommandSpec.create();
-    for (LoadOption<?> option : LoadOption.about(topics)) {
-      OptionSpec.Builder flag = OptionSpec.builder(option.flag()).description(option.help());
+    for (LoadOption<?> option : LoadOption.about(LoadOption.Topic.values())) {
+      String help = helps.apply(option);
+      if (help == null) {
+        continue;
+      }
+      OptionSpec.Builder flag = OptionSpec.builder(option.flag()).description(help);
       Object fallback = option.fallback();
       if (option.type() != Boolean.class) {
         flag.paramLabel(option.label())

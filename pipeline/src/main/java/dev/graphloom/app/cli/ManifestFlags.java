@@ -2,13 +2,15 @@ package dev.graphloom.app.cli;
 
 import dev.graphloom.graph.Limits;
 import dev.graphloom.internal.compile.ManifestCompiler;
-import dev.graphloom.internal.diagnostic.UsageException;
+import dev.graphloom.internal.diagnostic.Limit;
 import dev.graphloom.internal.orchestration.ManifestSource;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 
 /** The options with which every command compiles a manifest: its parameters and the limits. */
@@ -19,41 +21,7 @@ public final class ManifestFlags {
       description = "Give a parameter of the manifest its value.")
   private Map<String, String> params = new LinkedHashMap<>();
 
-  @Option(
-      names = "--max-record-bytes",
-      paramLabel = "N",
-      description = "Limit: the size of one record.")
-  private @Nullable Long recordBytes;
-
-  @Option(
-      names = "--max-record-elements",
-      paramLabel = "N",
-      description = "Limit: the vertices and edges from one record.")
-  private @Nullable Integer recordElements;
-
-  @Option(
-      names = "--max-depth",
-      paramLabel = "N",
-      description = "Limit: how deeply a record nests.")
-  private @Nullable Integer depth;
-
-  @Option(
-      names = "--max-data-names",
-      paramLabel = "N",
-      description = "Limit: the label, relation and property names taken from data.")
-  private @Nullable Integer dataNames;
-
-  @Option(
-      names = "--max-manifest-bytes",
-      paramLabel = "N",
-      description = "Limit: the size of the manifest.")
-  private @Nullable Integer manifestBytes;
-
-  @Option(
-      names = "--max-manifest-aliases",
-      paramLabel = "N",
-      description = "Limit: the manifest's YAML aliases.")
-  private @Nullable Integer manifestAliases;
+  @Mixin private final CommandSpec limitFlags = limitFlags();
 
   public ManifestSource read(Path manifest) {
     return read(manifest, Map.of(), Limits.DEFAULT);
@@ -80,20 +48,25 @@ public final class ManifestFlags {
     return manifest;
   }
 
-  private Limits limits(Limits base) {
-    return new Limits(
-        limit("--max-record-bytes", recordBytes, base.recordBytes()),
-        limit("--max-record-elements", recordElements, base.recordElements()),
-        limit("--max-depth", depth, base.depth()),
-        limit("--max-data-names", dataNames, base.dataNames()),
-        limit("--max-manifest-bytes", manifestBytes, base.manifestBytes()),
-        limit("--max-manifest-aliases", manifestAliases, base.manifestAliases()));
+  private static CommandSpec limitFlags() {
+    CommandSpec flags = CommandSpec.create();
+    for (Limit limit : Limit.values()) {
+      flags.addOption(
+          OptionSpec.builder(limit.flag())
+              .paramLabel("N")
+              .type(limit.type())
+              .description(limit.help())
+              .build());
+    }
+    return flags;
   }
 
-  private static <N extends Number> N limit(String flag, @Nullable N given, N otherwise) {
-    if (given != null && given.longValue() < 1) {
-      throw new UsageException(flag + " must be at least 1");
+  private Limits limits(Limits base) {
+    Limits limits = base;
+    for (Limit limit : Limit.values()) {
+      Number given = limitFlags.findOption(limit.flag()).getValue();
+      limits = given == null ? limits : limit.set(limits, given);
     }
-    return given == null ? otherwise : given;
+    return limits;
   }
 }

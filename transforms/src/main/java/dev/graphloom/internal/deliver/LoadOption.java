@@ -23,7 +23,8 @@ public final class LoadOption<T> {
 
   public static final LoadOption<String> DATA =
       of("data", String.class, Topic.SCOPE)
-          .described("DIR", "Where the manifest's relative paths start. Default: its own folder.");
+          .described("DIR", "Where the manifest's relative paths start. Default: its own folder.")
+          .followed();
   public static final LoadOption<String> TO =
       of("to", String.class, Topic.SCOPE)
           .described(
@@ -31,6 +32,7 @@ public final class LoadOption<T> {
               "embedded:DIR, bolt://HOST:PORT, neo4j://HOST, arcadedb://HOST:PORT/DATABASE, or a DIR after jsonl:, neo4j-csv:, parquet:, arangodb-json: or typedb-csv:. Default: "
                   + DEFAULT_TARGET
                   + ".")
+          .followed("A store that can be updated. Default: " + DEFAULT_TARGET + ".")
           .fixed();
   public static final LoadOption<String> DATABASE =
       of("database", String.class, Topic.WRITING)
@@ -44,6 +46,7 @@ public final class LoadOption<T> {
               "dry-run",
               Topic.SCOPE,
               "Count everything and write nothing. With --to, also compare with that store.")
+          .followed("Show what the next epoch would do, and change nothing.")
           .fixed();
   public static final LoadOption<Boolean> CLEAR =
       toggle("clear", Topic.REMOVING, "First remove what the manifest declares from the store.")
@@ -70,9 +73,10 @@ public final class LoadOption<T> {
       count("max-rows", Topic.SCOPE, "Read only the first N records of each resource.").fixed();
   public static final LoadOption<Long> MAX_REJECTS =
       count(
-          "max-rejects",
-          Topic.SCOPE,
-          "Exit 0 with up to N rejected records; with more, stop before writing.");
+              "max-rejects",
+              Topic.SCOPE,
+              "Exit 0 with up to N rejected records; with more, stop before writing.")
+          .followed("Exit 0 with up to N rejected records in an epoch; with more, stop it.");
   public static final LoadOption<Integer> WRITERS =
       of("writers", Integer.class, Topic.WRITING)
           .described("N", "Transactions that write at once. Default: ${DEFAULT-VALUE}.")
@@ -114,11 +118,18 @@ public final class LoadOption<T> {
 
   /** What an option is about. The help lists the topics in this order. */
   public enum Topic {
-    SCOPE,
-    WRITING,
-    REMOVING,
-    PLACE,
-    GROUPING
+    SCOPE(false),
+    WRITING(true),
+    REMOVING(true),
+    PLACE(true),
+    GROUPING(false);
+
+    /** Whether a follower takes all of its options. */
+    private final boolean followed;
+
+    Topic(boolean followed) {
+      this.followed = followed;
+    }
   }
 
   private final String name;
@@ -126,6 +137,7 @@ public final class LoadOption<T> {
   private final Topic topic;
   private String label = "";
   private String help = "";
+  private @Nullable String followerHelp;
   private @Nullable T fallback;
   private Predicate<T> valid = any -> true;
   private Function<T, String> complaint = any -> "";
@@ -181,6 +193,11 @@ public final class LoadOption<T> {
     return help;
   }
 
+  /** Null if a follower does not take this option. */
+  public @Nullable String followerHelp() {
+    return followerHelp == null && topic.followed ? help : followerHelp;
+  }
+
   public @Nullable T fallback() {
     return fallback;
   }
@@ -226,6 +243,15 @@ public final class LoadOption<T> {
   private LoadOption<T> described(String label, String help) {
     this.label = label;
     this.help = help;
+    return this;
+  }
+
+  private LoadOption<T> followed() {
+    return followed(help);
+  }
+
+  private LoadOption<T> followed(String help) {
+    followerHelp = help;
     return this;
   }
 
