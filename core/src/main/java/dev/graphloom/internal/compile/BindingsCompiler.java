@@ -11,6 +11,7 @@ import dev.graphloom.internal.manifest.Section;
 import dev.graphloom.internal.plan.Api;
 import dev.graphloom.internal.plan.Connector;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -25,10 +26,11 @@ final class BindingsCompiler {
   private static final Section RESOURCE_CONNECTOR = Grammar.section("resource_connector");
   private static final Section CONNECTOR_CONNECTION = Grammar.section("connector_connection");
   private static final Section STAGING_PROXY = Grammar.section("staging_proxy");
+  private static final Section SHARED = Grammar.section("connector");
   private static final Section TEMPLATE = Grammar.section("connector_template");
 
   /** The keys of a template that a connector adds to rather than replaces. */
-  private static final List<String> MERGED = List.of("params", "headers", "row_annotations");
+  private static final List<String> MERGED = BindingsApi.API.keysOfShape("{any}");
 
   private static final List<Connector> PLACEHOLDER = List.of(BindingsFiles.PLACEHOLDER);
 
@@ -112,7 +114,7 @@ final class BindingsCompiler {
 
   private void connector(Node node) {
     Node merged = withTemplate(node);
-    Fields shared = pick(merged, BindingsFiles.FILE, List.of("name", "resource_name", "when"));
+    Fields shared = pick(merged, BindingsFiles.FILE, SHARED.keys());
     Node.Scalar name = shared.scalar("name");
     List<Connector> connector =
         merged instanceof Node.Mapping mapping ? ofItsKind(mapping, name) : PLACEHOLDER;
@@ -204,7 +206,7 @@ final class BindingsCompiler {
   }
 
   /** Reads some keys of a mapping and passes over the others. */
-  private Fields pick(Node node, Section section, List<String> keys) {
+  private Fields pick(Node node, Section section, Collection<String> keys) {
     Node picked =
         node instanceof Node.Mapping mapping
             ? new Node.Mapping(

@@ -10,7 +10,6 @@ import dev.graphloom.internal.manifest.Section;
 import dev.graphloom.internal.plan.Connector;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Reads a Kafka connector. */
 final class BindingsKafka {
@@ -22,7 +21,7 @@ final class BindingsKafka {
   static List<Connector> compile(Fields kafka, Params params, String label) {
     Diagnostics problems = params.problems();
     kafka.choice("value_encoding", "json");
-    Stream.of("idle_ms", "max_wait_ms", "poll_timeout_ms").forEach(key -> kafka.count(key, 0));
+    KAFKA.keysOfShape("count").forEach(key -> kafka.count(key, 0));
     if (kafka.choice("auto_offset_reset", "earliest").equals("latest")) {
       problems.report(
           Code.IGNORED,

@@ -11,19 +11,17 @@ import dev.graphloom.internal.plan.Connector;
 import dev.graphloom.internal.plan.FileOptions;
 import dev.graphloom.internal.plan.Guarded;
 import dev.graphloom.internal.plan.Sparql;
-import java.util.List;
 
 /** Reads an RDF connector, which is either files or a SPARQL endpoint. */
 final class BindingsRdf {
   static final Section RDF = Grammar.section("rdf_connector");
-  private static final List<String> OWN_KEYS =
-      List.of("rdf_class", "rdf_file", "endpoint_url", "graph_uri", "sparql_query");
+  private static final Section OWN = Grammar.section("rdf_keys");
   private static final long PAGE_SIZE = 50_000;
 
   private BindingsRdf() {}
 
   static boolean recognizes(Node.Mapping connector) {
-    return OWN_KEYS.stream().anyMatch(key -> connector.find(key) != null);
+    return OWN.keys().stream().anyMatch(key -> connector.find(key) != null);
   }
 
   /** The label is the connector's own, or empty: one for all would send others' passwords here. */

@@ -19,7 +19,9 @@ import org.jspecify.annotations.Nullable;
 final class FilterCompiler {
   private static final Section FILTER = Grammar.section("filter");
 
-  private static final List<String> COMBINERS = List.of("and", "or", "not", "if_then");
+  private static final List<String> COMBINERS = List.copyOf(Grammar.section("combiners").keys());
+  private static final List<String> FORMS =
+      Stream.concat(Stream.of("field", "deps"), COMBINERS.stream()).toList();
   private static final List<String> METHODS =
       List.of("__eq__", "__ne__", "__gt__", "__ge__", "__lt__", "__le__");
   private static final List<String> SYMBOLS =
@@ -60,7 +62,7 @@ final class FilterCompiler {
       return listForm(list);
     }
     Fields fields = Fields.of(withLowerCaseCombiners(node), FILTER, problems);
-    String combiner = fields.oneOf("field", "deps", "and", "or", "not", "if_then");
+    String combiner = fields.oneOf(FORMS.toArray(String[]::new));
     if (combiner.equals("deps")) {
       return combine(
           fields.choice(fields.require("operator"), "and", COMBINERS.toArray(String[]::new)),

@@ -6,6 +6,7 @@ import com.google.re2j.Pattern;
 import dev.graphloom.internal.diagnostic.Code;
 import dev.graphloom.internal.diagnostic.Diagnostics;
 import dev.graphloom.internal.manifest.Fields;
+import dev.graphloom.internal.manifest.Grammar;
 import dev.graphloom.internal.manifest.Node;
 import dev.graphloom.internal.manifest.Section;
 import dev.graphloom.internal.plan.Condition;
@@ -24,30 +25,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Recognizes each spelling of a step, and sorts a pipeline's steps into the order they run in. */
 final class StepCompiler {
-  private static final List<String> WRAPPERS =
-      List.of("let", "connect", "vertex_router", "edge", "create_edge", "descend", "transform");
+  private static final List<String> WRAPPERS = List.copyOf(Grammar.section("step_kinds").keys());
   private static final List<String> OPENERS =
       Stream.concat(
               WRAPPERS.stream(), Stream.of("vertex", "key", "keys", "any_key", "rename", "call"))
           .toList();
-  private static final Map<String, Section> KINDS =
-      Map.of(
-          "vertex",
-          Sections.VERTEX_STEP,
-          "descend",
-          Sections.DESCEND,
-          "transform",
-          Sections.TRANSFORM,
-          "edge",
-          Sections.EDGE_STEP,
-          "create_edge",
-          Sections.EDGE_STEP,
-          "vertex_router",
-          Sections.ROUTER,
-          "connect",
-          Sections.CONNECT,
-          "let",
-          Sections.STEP);
+  private static final List<String> FLAT_KINDS =
+      List.of("vertex", "descend", "transform", "edge", "vertex_router");
 
   private final Context context;
   private final CallCompiler calls;
@@ -147,23 +131,23 @@ final class StepCompiler {
       problems.unknown(Code.UNKNOWN_KEY, first.span(), "kind of step", first.text(), OPENERS);
       return null;
     }
-    Section section = KINDS.get(kind);
-    if (section == null || section.equals(Sections.STEP) || section.equals(Sections.CONNECT)) {
+    if (!FLAT_KINDS.contains(kind) && !kind.equals("create_edge")) {
       problems.unknown(
           Code.BAD_VALUE,
           requireNonNull(step.find("type")).value().span(),
           "type of step",
           kind,
-          List.of("vertex", "descend", "transform", "edge", "vertex_router"));
+          FLAT_KINDS);
       return null;
     }
+    Section section = kind.equals("vertex") ? Sections.VERTEX_STEP : under(kind);
     return new Written(section, Fields.of(step, section, problems));
   }
 
   private Written unwrap(Node.Mapping step, Node.Pair inner) {
     Fields outer = Fields.of(step, Sections.STEP, context.problems());
     outer.oneOf(WRAPPERS.toArray(String[]::new));
-    Section section = requireNonNull(KINDS.get(inner.key().text()));
+    Section section = under(inner.key().text());
     if (section.equals(Sections.STEP)) {
       return new Written(section, outer);
     }
@@ -178,6 +162,12 @@ final class StepCompiler {
       options = mapping.over(new Node.Mapping(List.of(when), step.span()));
     }
     return new Written(section, Fields.of(options, section, context.problems()));
+  }
+
+  /** A wrapper without a section of its own, such as {@code let}, is read as part of the step. */
+  private static Section under(String wrapper) {
+    String shape = Sections.STEP.key(wrapper).shape();
+    return shape.startsWith("@") ? Grammar.section(shape.substring(1)) : Sections.STEP;
   }
 
   private static @Nullable String flatKind(Node.Mapping step) {

@@ -46,6 +46,10 @@ public record Section(String id, String title, Map<String, Key> byName) {
     return byName.keySet();
   }
 
+  public List<String> keysOfShape(String shape) {
+    return keys().stream().filter(name -> key(name).shape().equals(shape)).toList();
+  }
+
   public Key key(String name) {
     Key key = byName.get(name);
     if (key == null) {
