@@ -68,7 +68,7 @@ class QuickPatternTest {
 
   @Test
   void findsWhatRe2Finds() {
-    Random random = new Random(20261229);
+    Random random = new Random(Long.getLong("fuzz.seed", 20261229));
     int compared = 0;
     for (int round = 0; round < Integer.getInteger("fuzz.rounds", 30_000); round++) {
       String regex = draw(PARTS, 1 + random.nextInt(8), random);
