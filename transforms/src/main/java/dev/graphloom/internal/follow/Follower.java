@@ -138,7 +138,7 @@ public final class Follower implements AutoCloseable {
                 ? StateFolder.read(settings.state())
                 : StateFolder.blank(settings.place());
     try {
-      StateFolder.requireTarget(state.root(), state.head(), settings.place());
+      state.head().requireTarget(state.root(), settings.place());
       return new Follower(manifest, settings, state, runners, progress);
     } catch (RuntimeException e) {
       state.close();

@@ -1,5 +1,6 @@
 package dev.graphloom.internal.follow;
 
+import dev.graphloom.internal.state.Head;
 import dev.graphloom.internal.state.StateFolder;
 import dev.graphloom.internal.workspace.Documents;
 import dev.graphloom.ledger.Epoch;
@@ -68,7 +69,7 @@ public record Status(
 
   /** Of the state in this folder, whose follower may be running. */
   public static Status read(Path folder) {
-    StateFolder.Head head = StateFolder.head(folder.toAbsolutePath().normalize());
+    Head head = StateFolder.head(folder.toAbsolutePath().normalize());
     Status saved =
         saved(folder)
             .orElse(

@@ -6,7 +6,6 @@ import dev.graphloom.internal.diagnostic.Pause;
 import dev.graphloom.internal.diagnostic.UsageException;
 import dev.graphloom.internal.files.Disk;
 import dev.graphloom.internal.remote.RemotePath;
-import dev.graphloom.internal.workspace.Documents;
 import dev.graphloom.internal.workspace.FolderLock;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,9 +23,6 @@ import org.jspecify.annotations.Nullable;
  * The folder of one follower. It holds users' data, so whatever is opened there is checked first.
  */
 public final class StateFolder implements AutoCloseable {
-  public static final int FORMAT = 1;
-
-  private static final String HEAD = "state.json";
   private static final String LOCK = "state.lock";
   private static final String WORK = "epoch";
   private static final String DATABASE = "data-";
@@ -43,20 +39,6 @@ public final class StateFolder implements AutoCloseable {
   private Rocks database;
   private boolean salvaged;
 
-  /**
-   * {@code state.json}.
-   *
-   * @param id names the follower to its sources and its store
-   * @param data the folder of its database
-   * @param commits how many the database must hold, so that a lost log does not pass for an earlier
-   *     state
-   */
-  public record Head(int format, String id, String target, String data, long commits) {
-    Head belongingTo(String other) {
-      return new Head(format, id, other, data, commits);
-    }
-  }
-
   private StateFolder(
       Path root, Path scratch, @Nullable FolderLock lock, Head head, Rocks database) {
     this.root = root;
@@ -68,7 +50,7 @@ public final class StateFolder implements AutoCloseable {
 
   public static boolean exists(Path root) {
     requireLocal(root);
-    return Files.exists(root.resolve(HEAD)) || !databases(root).isEmpty();
+    return Files.exists(root.resolve(Head.FILE)) || !databases(root).isEmpty();
   }
 
   /** Takes the state of this target for writing, and creates it if there is none. */
@@ -83,13 +65,13 @@ public final class StateFolder implements AutoCloseable {
     FolderLock lock = lock(root, holder);
     try {
       if (!exists(root)) {
-        write(root, new Head(FORMAT, UUID.randomUUID().toString().replace("-", ""), target, "", 0));
+        Head.first(target).write(root);
       }
       Head found = head(root);
-      requireTarget(root, found, target);
+      found.requireTarget(root, target);
       Head head = found.belongingTo(target);
       if (!head.equals(found)) {
-        write(root, head);
+        head.write(root);
       }
       StateFolder state =
           checked(
@@ -142,35 +124,15 @@ public final class StateFolder implements AutoCloseable {
   public static StateFolder blank(String target) {
     Path scratch = temporary();
     return new StateFolder(
-        scratch,
-        scratch,
-        null,
-        new Head(FORMAT, UUID.randomUUID().toString().replace("-", ""), target, "", 0),
-        new Rocks(fresh(scratch), Rocks.Mode.BULK));
+        scratch, scratch, null, Head.first(target), new Rocks(fresh(scratch), Rocks.Mode.BULK));
   }
 
   public static Head head(Path root) {
-    Path file = root.resolve(HEAD);
     if (!exists(root)) {
       throw new UsageException(
           "there is no follower's state in " + root + "; name its folder with --state");
-    } else if (!Files.exists(file)) {
-      throw new DamagedState(root, HEAD + " is missing");
     }
-    return Documents.readChecked(
-        file, Head.class, "state", FORMAT, detail -> new DamagedState(root, HEAD + " " + detail));
-  }
-
-  /** A state that no epoch has changed may still go to any target. */
-  public static void requireTarget(Path root, Head head, String target) {
-    if (!head.target().equals(target) && head.commits() > 1) {
-      throw new UsageException(
-          "the state in "
-              + root
-              + " belongs to "
-              + head.target()
-              + "; follow into that, name another --state, or if the store has moved, add --move");
-    }
+    return Head.read(root);
   }
 
   /** Lets a state belong to another target. */
@@ -179,7 +141,7 @@ public final class StateFolder implements AutoCloseable {
     Path root = folder.toAbsolutePath().normalize();
     if (exists(root)) {
       try (FolderLock unused = lock(root, holder)) {
-        write(root, head(root).belongingTo(target));
+        head(root).belongingTo(target).write(root);
       }
     }
   }
@@ -192,7 +154,7 @@ public final class StateFolder implements AutoCloseable {
     try (FolderLock unused = lock(root, holder)) {
       first.accept(head);
       databases(root).forEach(Disk::remove);
-      Stream.of(WORK, "status.json", "rejects.jsonl", HEAD, LOCK)
+      Stream.of(WORK, "status.json", "rejects.jsonl", Head.FILE, LOCK)
           .map(root::resolve)
           .forEach(Disk::remove);
     }
@@ -273,14 +235,7 @@ public final class StateFolder implements AutoCloseable {
           try (Rocks copy = database.copy(fresh(draft), Shelf.END)) {
             copy.write(Map.of(changed.getKey(), Optional.of(changed.getValue())));
             copy.flush();
-            write(
-                draft,
-                new Head(
-                    FORMAT,
-                    head.id(),
-                    head.target(),
-                    String.valueOf(copy.folder().getFileName()),
-                    commits()));
+            head.naming(copy, commits()).write(draft);
           }
         });
   }
@@ -327,14 +282,8 @@ public final class StateFolder implements AutoCloseable {
   }
 
   private void save(Rocks current, long commits) {
-    head =
-        new Head(
-            FORMAT,
-            head.id(),
-            head.target(),
-            String.valueOf(current.folder().getFileName()),
-            commits);
-    write(root, head);
+    head = head.naming(current, commits);
+    head.write(root);
   }
 
   private long commits() {
@@ -390,10 +339,6 @@ public final class StateFolder implements AutoCloseable {
     } catch (IOException e) {
       throw new LoadException("cannot write the state in " + root + ": " + Disk.reason(e), e);
     }
-  }
-
-  private static void write(Path root, Head head) {
-    Documents.writeChecked(root.resolve(HEAD), head);
   }
 
   private static List<Path> databases(Path root) {
