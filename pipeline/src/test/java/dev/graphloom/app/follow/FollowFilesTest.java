@@ -203,6 +203,40 @@ class FollowFilesTest {
   }
 
   @Test
+  void anArchivedVersionCountsAgainWhenTheLaterFileMovesBeforeIt() {
+    till.keyed().with("sales_5.jsonl", sale(1, 1, 15)).with("sales_6.jsonl", sale(1, 1, 16));
+    till.once().exits(0);
+    till.move("sales_5.jsonl", "five").move("sales_6.jsonl", "six");
+    till.with("sales_7.jsonl", sale(1, 1, 17)).once().exits(0);
+    assertThat(till.graph()).contains("Sale{number=1 total=17}");
+
+    till.move("sales_7.jsonl", "sales_1.jsonl").once().exits(0);
+    assertThat(till.graph()).contains("Sale{number=1 total=16}");
+
+    assertThat(till.move("six", "sales_2.jsonl").once().exits(1).err())
+        .as("only the latest of the archived versions was kept")
+        .contains("sales_6.jsonl is now sales_2.jsonl", "put sales_5.jsonl back");
+    till.move("five", "sales_5.jsonl").once().exits(0);
+    assertThat(till.graph()).contains("Sale{number=1 total=15}");
+    till.assertEqualsAFreshLoad();
+  }
+
+  @Test
+  void anotherKeyStopsAtAnArchivedFileWhoseReplacedVersionsAreGone() {
+    till.keyed().with("sales_2.jsonl", sale(1, 2, 20) + sale(1, 3, 30)).once().exits(0);
+    till.move("sales_2.jsonl", "archived").once().exits(0);
+
+    till.edit("manifest.yaml", "record_key: number", "record_key: [number, buyer]");
+    assertThat(till.once().exits(1).err())
+        .contains("another `record_key`", "sales_2.jsonl", "--sync", "--overwrite");
+    till.once("--overwrite", "--dry-run").exits(0);
+
+    till.move("archived", "sales_2.jsonl").once().exits(0);
+    assertThat(till.takings()).isEqualTo(100);
+    till.assertEqualsAFreshLoad();
+  }
+
+  @Test
   void anExportThatIsCutRemovesNothingAndOneWithoutALastLineEndIsWhole() throws IOException {
     till.append("sales.jsonl", sales(5, 40)).once().exits(0);
     till.with("sales.jsonl", sales(0, 38) + "{\"number\": 38, \"bu");

@@ -99,7 +99,7 @@ class FollowPropertyTest {
       History history = new History(folder.resolve("neo4j-" + seed), seed);
       for (int epoch = 0; epoch < 8; epoch++) {
         history.advance();
-        run(() -> history.follower(server.uri()).once().ledger());
+        follow(history, server.uri());
       }
       List<String> followed = server.graph();
       server.clear();
@@ -129,7 +129,7 @@ class FollowPropertyTest {
       List<String> before = MemoryStore.of(followed).lines();
       Ledger actual;
       try {
-        actual = run(() -> history.follower(followed).once().ledger());
+        actual = follow(history, followed);
       } catch (RuntimeException e) {
         throw new AssertionError(story, e);
       }
@@ -167,6 +167,16 @@ class FollowPropertyTest {
     MemoryStore.drop(followed);
     Disk.remove(folder.resolve(Long.toString(seed)));
     return incremental;
+  }
+
+  /** Does as it is told if the follower asks for archived files. */
+  private static Ledger follow(History history, String target) {
+    Ledger ledger = run(() -> history.follower(target).once().ledger());
+    if (history.mayWantDroppedVersions() && ledger.notices().toString().contains("are not kept")) {
+      history.restore();
+      return run(() -> history.follower(target).once().ledger());
+    }
+    return ledger;
   }
 
   /** Those that expectations judge. */

@@ -30,12 +30,13 @@ final class History {
   private final Random random;
   private final Draw draw;
   private final boolean sync;
-  private final String versions;
   private final int size;
   private final SortedMap<String, List<String>> files = new TreeMap<>();
   private final Set<String> archived = new HashSet<>();
   private final List<String> told = new ArrayList<>();
+  private String versions;
   private String manifest;
+  private boolean rekeyed;
   private int serial;
 
   History(Path folder, long seed) {
@@ -65,6 +66,7 @@ final class History {
 
   /** Changes the sources, or seldom the manifest. */
   void advance() {
+    rekeyed = false;
     for (int changes = 1 + random.nextInt(3); changes > 0; changes--) {
       List<String> present =
           files.keySet().stream().filter(name -> !archived.contains(name)).toList();
@@ -76,7 +78,7 @@ final class History {
         case 0 -> create();
         case 1, 2, 3 -> lines.addAll(records(name, 1 + random.nextInt(6)));
         case 4 -> lines.add(1 + random.nextInt(lines.size()), record(name));
-        case 5 -> rename(name);
+        case 5 -> files.put(name(name), files.remove(name));
         case 6 -> remove(name);
         case 7 -> Collections.shuffle(lines.subList(1, lines.size()), random);
         case 8, 9 ->
@@ -95,8 +97,30 @@ final class History {
     }
     if (random.nextInt(8) == 0) {
       told.add("manifest");
+      // Not drawn, so that the seed alone says which histories change their keys.
+      rekeyed = !versions.isEmpty() && serial % 2 == 0;
+      if (rekeyed) {
+        versions =
+            versions.contains("latest_by")
+                ? versions.replace("      latest_by: v\n", "")
+                : versions.contains("[k, v]")
+                    ? versions + "      latest_by: v\n"
+                    : versions.replace("record_key: k", "record_key: [k, v]");
+      }
       manifest = draw.manifest(versions);
     }
+    save();
+  }
+
+  /** Whether versions may count now that only an archived file had. */
+  boolean mayWantDroppedVersions() {
+    return rekeyed && !archived.isEmpty();
+  }
+
+  /** Puts the archived files back. */
+  void restore() {
+    told.add("restore");
+    archived.clear();
     save();
   }
 
@@ -127,13 +151,6 @@ final class History {
     List<String> lines = new ArrayList<>(List.of(name.endsWith("csv") ? Draw.CLUB_HEADER : ""));
     lines.addAll(records(name, 1 + random.nextInt(size)));
     files.put(name, lines);
-  }
-
-  /** A version that an archived file has lost is not kept, so no later order can bring it back. */
-  private void rename(String name) {
-    if (versions.isEmpty() || archived.isEmpty()) {
-      files.put(name(name), files.remove(name));
-    }
   }
 
   private void remove(String name) {

@@ -78,6 +78,11 @@ class VersionsTest {
     assertGraph("id=1 v=2", "id=2 v=1", "id=5 v=2");
     assertThat(explain("--vertex", "Row:3").exits(1).err())
         .contains("is deleted by the tombstone at p0:8");
+
+    read("source: topic, options: {name: " + topic + "}, record_key: [id, v]");
+    assertThat(till.once().exits(1).err()).contains("replaced in p1", "a new --state");
+    till.once("--overwrite").exits(0);
+    till.once().exits(0);
   }
 
   @Test

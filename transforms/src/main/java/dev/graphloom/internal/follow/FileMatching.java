@@ -58,7 +58,7 @@ final class FileMatching {
             .toList();
     kept.forEach(
         source ->
-            (source.presence() == KeptSource.Presence.ARCHIVED ? archived : byName)
+            (source.isArchived() ? archived : byName)
                 .put(List.of(source.connector(), source.name()), source));
   }
 

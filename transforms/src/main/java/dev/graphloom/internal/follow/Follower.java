@@ -340,6 +340,8 @@ public final class Follower implements AutoCloseable {
               thorough.take(SELDOM) || once,
               !once && !patience.isDue(),
               readsTables));
+      new DroppedVersions(records.sources, settings.write().overwrite())
+          .check(gate.plan(), attempt.isNewRecipe());
     } catch (FollowedFile.Changed
         | ChangeLog.Unavailable
         | ObjectStore.Unavailable

@@ -22,7 +22,8 @@ record KeptSource(
     String order,
     Bytes label,
     Presence presence,
-    FileMark mark) {
+    FileMark mark,
+    Dropped dropped) {
 
   /** States store these names. */
   enum Kind {
@@ -54,26 +55,38 @@ record KeptSource(
     return presence != Presence.DORMANT;
   }
 
+  boolean isArchived() {
+    return presence == Presence.ARCHIVED;
+  }
+
   KeptSource in(String otherResource) {
     return new KeptSource(
-        number, otherResource, connector, kind, name, order, label, presence, mark);
+        number, otherResource, connector, kind, name, order, label, presence, mark, dropped);
   }
 
   KeptSource named(String otherName, String otherOrder) {
     return new KeptSource(
-        number, resource, connector, kind, otherName, otherOrder, label, presence, mark);
+        number, resource, connector, kind, otherName, otherOrder, label, presence, mark, dropped);
   }
 
   KeptSource labelled(Bytes other) {
-    return new KeptSource(number, resource, connector, kind, name, order, other, presence, mark);
+    return new KeptSource(
+        number, resource, connector, kind, name, order, other, presence, mark, dropped);
   }
 
   KeptSource with(Presence other) {
-    return new KeptSource(number, resource, connector, kind, name, order, label, other, mark);
+    return new KeptSource(
+        number, resource, connector, kind, name, order, label, other, mark, dropped);
   }
 
   KeptSource with(FileMark other) {
-    return new KeptSource(number, resource, connector, kind, name, order, label, presence, other);
+    return new KeptSource(
+        number, resource, connector, kind, name, order, label, presence, other, dropped);
+  }
+
+  KeptSource with(Dropped other) {
+    return new KeptSource(
+        number, resource, connector, kind, name, order, label, presence, mark, other);
   }
 
   Bytes toBytes() {
@@ -84,6 +97,7 @@ record KeptSource(
           out.writeBytes(label.toArray());
           out.writeText(presence.name());
           mark.writeTo(out);
+          dropped.writeTo(out);
         });
   }
 
@@ -98,6 +112,7 @@ record KeptSource(
         in.readText(),
         Bytes.of(in.readBytes()),
         Presence.valueOf(in.readText()),
-        FileMark.read(in));
+        FileMark.read(in),
+        Dropped.read(in));
   }
 }

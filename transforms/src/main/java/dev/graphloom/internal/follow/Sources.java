@@ -82,7 +82,8 @@ final class Sources {
             order,
             Bytes.EMPTY,
             KeptSource.Presence.PRESENT,
-            FileMark.NONE));
+            FileMark.NONE,
+            Dropped.NONE));
   }
 
   KeptSource put(KeptSource source) {
@@ -114,6 +115,18 @@ final class Sources {
   /** Those whose records have other positions now. */
   List<KeptSource> moved() {
     return changedIn(KeptSource::label).toList();
+  }
+
+  /** As they were, those that have an earlier place now, or have ceased to count. */
+  List<KeptSource> setBack() {
+    return changed.stream()
+        .map(before::get)
+        .filter(Objects::nonNull)
+        .filter(
+            was ->
+                (was.counts() && !get(was.number()).counts())
+                    || ORDER.compare(get(was.number()), was) < 0)
+        .toList();
   }
 
   private Stream<KeptSource> changedIn(Function<KeptSource, Object> aspect) {

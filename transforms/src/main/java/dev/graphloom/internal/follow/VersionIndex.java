@@ -15,8 +15,10 @@ import dev.graphloom.internal.state.Draft;
 import dev.graphloom.internal.state.Entries;
 import dev.graphloom.internal.state.Shelf;
 import dev.graphloom.spi.Message;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -41,7 +43,7 @@ final class VersionIndex {
   private final Tombstones tombstones;
   private @Nullable SortedSet<Bytes> unsettled = new TreeSet<>();
 
-  private record Keyed(int resource, Versions versions) {}
+  private record Keyed(int resource, Versions versions, String rule) {}
 
   /** One version. {@code messages} is its group of {@link Tombstones}, or empty. */
   private record Indexed(
@@ -88,7 +90,10 @@ final class VersionIndex {
             resource ->
                 keyed.put(
                     resource.name(),
-                    new Keyed(resource.index(), new Versions(plan, resource, limits))));
+                    new Keyed(
+                        resource.index(),
+                        new Versions(plan, resource, limits),
+                        Dropped.rule(resource.versions()))));
   }
 
   /** Indexes a record that counts until it is settled. Returns it as it is to be kept. */
@@ -214,16 +219,13 @@ final class VersionIndex {
     if (bySource.candidates().isEmpty()) {
       return;
     }
-    Latest<Indexed> latest = new Latest<>();
-    bySource.candidates().stream()
-        .sorted(Comparator.comparing(candidate -> source(candidate.record()), Sources.ORDER))
-        .forEach(
-            candidate -> latest.add(candidate.source(), candidate.version(), candidate.record()));
-    Slot winner = latest.winner().record().slot();
-    Set<Slot> candidates =
+    List<Latest.Candidate<Indexed>> candidates =
         bySource.candidates().stream()
-            .map(candidate -> candidate.record().slot())
-            .collect(Collectors.toSet());
+            .sorted(Comparator.comparing(candidate -> source(candidate.record()), Sources.ORDER))
+            .toList();
+    Latest.Candidate<Indexed> latest = latestOf(candidates);
+    Slot winner = latest.record().slot();
+    Set<Slot> reserves = reserves(candidates);
     all.get()
         .forEach(
             one -> {
@@ -231,25 +233,69 @@ final class VersionIndex {
               if (!wins && !one.hidden()) {
                 records.touched.replaced(one.slot(), winner);
               }
-              if (wins || mayCountAgain(one, candidates) || isMend(one)) {
-                hide(one, !wins || latest.winner().version().deleted());
+              if (wins || mayCountAgain(one, reserves) || isMend(one)) {
+                hide(one, !wins || latest.version().deleted());
               } else {
-                records.state.delete(one.key());
-                records.erase(one.slot());
+                drop(one);
               }
             });
   }
 
+  private static Latest.Candidate<Indexed> latestOf(List<Latest.Candidate<Indexed>> inOrder) {
+    Latest<Indexed> latest = new Latest<>();
+    inOrder.forEach(one -> latest.add(one.source(), one.version(), one.record()));
+    return latest.winner();
+  }
+
   /**
-   * A later one can be deleted from a table, lost by a file that is still there, or outdated by a
-   * timestamp.
+   * Of the latest of each source, those that another order of the sources can make the latest of
+   * all. Archived files keep their places, so one version stands in for all of theirs.
    */
-  private boolean mayCountAgain(Indexed loser, Set<Slot> latestOfTheirSources) {
+  private Set<Slot> reserves(List<Latest.Candidate<Indexed>> candidates) {
+    Set<Slot> reserves = new HashSet<>();
+    List<Latest.Candidate<Indexed>> archived = new ArrayList<>();
+    for (Latest.Candidate<Indexed> candidate : candidates) {
+      Indexed one = candidate.record();
+      if (!one.stale() && source(one).isArchived()) {
+        archived.add(candidate);
+      } else if (!one.stale()) {
+        reserves.add(one.slot());
+      }
+    }
+    if (!archived.isEmpty()) {
+      // One without a `latest_by` replaces all before it, even if it is replaced itself.
+      Stream.concat(
+              Stream.of(latestOf(archived)),
+              archived.stream()
+                  .filter(candidate -> candidate.version().order().isEmpty())
+                  .reduce((earlier, later) -> later)
+                  .stream())
+          .map(Latest.Candidate::record)
+          .forEach(
+              one -> {
+                reserves.add(one.slot());
+                if (archived.size() > 1) {
+                  records.sources.put(source(one).with(source(one).dropped().standingIn()));
+                }
+              });
+    }
+    return reserves;
+  }
+
+  /** A later one can be deleted from a table, outdated by a timestamp, or moved with its file. */
+  private boolean mayCountAgain(Indexed loser, Set<Slot> reserves) {
+    return source(loser).kind() == KeptSource.Kind.TABLE || reserves.contains(loser.slot());
+  }
+
+  /** What a rewritten file has lost is in no load, so only the other versions are missed. */
+  private void drop(Indexed loser) {
+    records.state.delete(loser.key());
+    records.erase(loser.slot());
     KeptSource source = source(loser);
-    return source.kind() == KeptSource.Kind.TABLE
-        || (latestOfTheirSources.contains(loser.slot())
-            && !loser.stale()
-            && source.presence() == KeptSource.Presence.PRESENT);
+    if (!loser.stale() && !source.dropped().isAny()) {
+      records.sources.put(
+          source.with(source.dropped().by(requireNonNull(keyed.get(source.resource())).rule())));
+    }
   }
 
   /** Without it, the next reading of its file would bring the reject back. */
