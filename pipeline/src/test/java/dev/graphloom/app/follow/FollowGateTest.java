@@ -294,6 +294,40 @@ class FollowGateTest {
 
   @Test
   void aTypeThatOthersWriteIsSearchedInTheStore() {
+    Till others = leaveCustomersToOthers();
+    assertThat(till.graph()).filteredOn(line -> line.contains("PAID")).hasSize(10);
+
+    others.append("customers.csv", "2,Ben\n").load().run();
+    till.once().exits(0);
+    assertThat(till.graph()).filteredOn(line -> line.contains("PAID")).hasSize(11);
+  }
+
+  @Test
+  @Tag("slow")
+  @Timeout(60)
+  void aRunningFollowerFindsAVertexThatTookAnothersPlace() {
+    Till others = leaveCustomersToOthers();
+    others.with("manifest.yaml", "sources: {c: customers.csv}\nvertices: {Customer: {identity: {id: INT}, properties: [name]}}");
+    others.append("customers.csv", "3,Cy\n").load().run();
+
+    till.append("sales.jsonl", sale(11, 1, 10))
+        .load()
+        .follow(till.file("state"))
+        .run(
+            epoch -> {
+              if (epoch.added() > 0) {
+                others.edit("customers.csv", "3,Cy", "2,Ben");
+                others.load().withSync().withMaxDeletes(1).run();
+              } else {
+                Thread.currentThread().interrupt();
+              }
+            });
+
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(till.graph()).filteredOn(line -> line.contains("PAID")).hasSize(12);
+  }
+
+  private Till leaveCustomersToOthers() {
     Till others =
         new Till(folder.resolve("others"), till.target())
             .with("manifest.yaml", Till.MANIFEST)
@@ -307,10 +341,6 @@ class FollowGateTest {
         .append("sales.jsonl", sale(10, 2, 10))
         .once()
         .exits(0);
-    assertThat(till.graph()).filteredOn(line -> line.contains("PAID")).hasSize(10);
-
-    others.append("customers.csv", "2,Ben\n").load().run();
-    till.once().exits(0);
-    assertThat(till.graph()).filteredOn(line -> line.contains("PAID")).hasSize(11);
+    return others;
   }
 }

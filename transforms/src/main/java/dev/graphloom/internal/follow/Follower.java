@@ -357,7 +357,8 @@ public final class Follower implements AutoCloseable {
     Duration reading = Duration.ofNanos(System.nanoTime() - start);
     boolean moved = inputs.readLogs(records, attempt.isNewRecipe());
     List<Long> ends = steward.countEnds(once);
-    boolean isEpoch = attempt.derive(once || steward.doubtsEnds(ends));
+    boolean asksForEnds = once || steward.doubtsEnds(ends);
+    boolean isEpoch = attempt.derive(asksForEnds);
     if (attempt.isStopped() || settings.write().dryRun()) {
       return isEpoch;
     }
@@ -372,7 +373,7 @@ public final class Follower implements AutoCloseable {
           Objects.requireNonNullElse(
               settings.interval(), Collections.max(List.of(OFTEN, reading.multipliedBy(4)))));
     }
-    steward.knowEnds(ends);
+    steward.knowEnds(ends, asksForEnds);
     owesList |= mended || records.sources.hasRenamed() || attempt.rejects().appended() == null;
     // An edit that came during this epoch is taken by the next, before the list is written anew.
     if (!owesList || rejectList.stamp().equals(listStamp)) {

@@ -34,6 +34,7 @@ final class Steward implements AutoCloseable {
   private final StateFolder state;
   private final Every inspection = new Every();
   private final Every endCount = new Every();
+  private final Every endCheck = new Every();
   private @Nullable StoreLink link;
   private List<Long> endCounts = List.of();
   private boolean owesVerify;
@@ -78,12 +79,18 @@ final class Steward implements AutoCloseable {
         : endCounts;
   }
 
-  /** Whether those vertices may be others than the state knows. */
+  /**
+   * Whether those vertices may be others than the state knows. One that takes another's place
+   * changes no count, so they are also asked for now and then.
+   */
   boolean doubtsEnds(List<Long> counts) {
-    return owesVerify || !counts.equals(endCounts);
+    return owesVerify || !counts.equals(endCounts) || (!counts.isEmpty() && endCheck.isDue());
   }
 
-  void knowEnds(List<Long> counts) {
+  void knowEnds(List<Long> counts, boolean asked) {
+    if (asked) {
+      endCheck.again(BETWEEN_COUNTS.plusMillis(counts.stream().mapToLong(Long::longValue).sum()));
+    }
     endCounts = counts;
   }
 
