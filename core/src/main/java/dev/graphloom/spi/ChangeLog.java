@@ -5,6 +5,7 @@ import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * Tells a follower what has changed in the sources behind some connectors. It throws {@link
@@ -70,6 +71,14 @@ public interface ChangeLog extends AutoCloseable {
 
     /** The row as it was last put, for values that a change leaves out. */
     Optional<Struct> current(int connector, Struct key);
+
+    /** Whether tables are the whole truth, so that a row goes that is only seen to be missing. */
+    default boolean syncs() {
+      return false;
+    }
+
+    /** If it {@link #syncs}, removes the rows with other keys, behind the delete guards. */
+    default void retain(int connector, Predicate<Struct> keys) {}
   }
 
   /**

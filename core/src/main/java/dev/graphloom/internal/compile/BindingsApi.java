@@ -136,7 +136,9 @@ final class BindingsApi {
         (int) Math.min(connector.count("retries", usual.retries()), MOST_RETRIES),
         seconds(connector, "retry_backoff_factor", usual.backoff()),
         connector.has("retry_status_forcelist") ? List.copyOf(statuses) : usual.retriedStatuses(),
-        connector.flag("verify", true));
+        connector.flag("verify", true),
+        Transport.ShortSecrets.valueOf(
+            connector.choice("short_secrets", "stop").toUpperCase(Locale.ROOT)));
   }
 
   private static Duration seconds(Fields owner, String key, Duration fallback) {

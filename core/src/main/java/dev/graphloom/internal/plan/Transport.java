@@ -16,13 +16,22 @@ public record Transport(
     int retries,
     Duration backoff,
     List<Integer> retriedStatuses,
-    boolean verifies)
+    boolean verifies,
+    ShortSecrets shortSecrets)
     implements Serializable {
+  /** What becomes of a record that holds a credential so short that this may be chance. */
+  public enum ShortSecrets {
+    STOP,
+    MASK,
+    KEEP
+  }
+
   public static final Transport DEFAULT =
       new Transport(
           Duration.ofSeconds(60),
           5,
           Duration.ofMillis(500),
           List.of(429, 500, 502, 503, 504),
-          true);
+          true,
+          ShortSecrets.STOP);
 }

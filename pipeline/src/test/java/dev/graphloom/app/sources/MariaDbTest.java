@@ -10,6 +10,7 @@ import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.diagnostic.Pause;
 import dev.graphloom.internal.plan.Connector;
+import dev.graphloom.ledger.Epoch;
 import dev.graphloom.source.sql.SqlDatabase;
 import dev.graphloom.spi.Enough;
 import dev.graphloom.testkit.Reading;
@@ -230,6 +231,12 @@ class MariaDbTest {
         .hasLineCount(4)
         .contains("\"new\"")
         .doesNotContain("\"a\"");
+
+    server.execute("shop", "DELETE FROM t WHERE id = 2; INSERT INTO t VALUES (5, 'e', '2020-01-01')");
+    Epoch late = load.follow(folder.resolve("state")).once();
+    assertThat(List.of(late.added(), late.withdrawn())).containsExactly(1L, 0L);
+    Epoch synced = load.withSync().withMaxDeletes(1).follow(folder.resolve("state")).once();
+    assertThat(List.of(synced.added(), synced.withdrawn())).containsExactly(0L, 1L);
   }
 
   @Test

@@ -355,7 +355,7 @@ public final class Follower implements AutoCloseable {
       return true;
     }
     Duration reading = Duration.ofNanos(System.nanoTime() - start);
-    boolean moved = inputs.readLogs(records, attempt.isNewRecipe());
+    boolean moved = inputs.readLogs(records, attempt.isNewRecipe(), settings.write().sync());
     List<Long> ends = steward.countEnds(once);
     boolean asksForEnds = once || steward.doubtsEnds(ends);
     boolean isEpoch = attempt.derive(asksForEnds);

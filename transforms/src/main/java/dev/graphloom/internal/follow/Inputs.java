@@ -83,9 +83,9 @@ final class Inputs implements AutoCloseable {
   }
 
   /** Takes what is new in the logs. Returns whether any cursor has moved. */
-  boolean readLogs(Records records, boolean newManifest) {
+  boolean readLogs(Records records, boolean newManifest, boolean sync) {
     Map<String, Struct> cursors = cursors(records.state);
-    LogChanges changes = new LogChanges(records, logged);
+    LogChanges changes = new LogChanges(records, logged, sync);
     if (newManifest) {
       changes.reorder();
     }

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -29,11 +30,13 @@ import java.util.stream.Stream;
 final class LogChanges implements ChangeLog.Changes {
   private final Records records;
   private final List<ChangeLogs.Followed> connectors;
+  private final boolean syncs;
   private final Map<Integer, Map<String, KeptSource>> sources = new HashMap<>();
 
-  LogChanges(Records records, List<ChangeLogs.Followed> connectors) {
+  LogChanges(Records records, List<ChangeLogs.Followed> connectors, boolean syncs) {
     this.records = records;
     this.connectors = connectors;
+    this.syncs = syncs;
   }
 
   @Override
@@ -100,6 +103,27 @@ final class LogChanges implements ChangeLog.Changes {
         .map(KeptRecord::value)
         .filter(Struct.class::isInstance)
         .map(Struct.class::cast);
+  }
+
+  @Override
+  public boolean syncs() {
+    return syncs;
+  }
+
+  @Override
+  public void retain(int connector, Predicate<Struct> keys) {
+    KeptSource table = known(connector).get("");
+    if (table == null || !syncs) {
+      return;
+    }
+    Bytes prefix = Slot.prefix(Shelf.ROWS, table.number());
+    for (Entries.Item item : records.state.under(prefix)) {
+      if (!keys.test((Struct) ValueCodec.PLAIN.read(item.key().from(prefix.size()).read()))) {
+        records.touched.infer(table.number());
+        records.remove(table, item.value());
+        records.state.delete(item.key());
+      }
+    }
   }
 
   /** Gives the kept rows the order that the manifest asks for now. */

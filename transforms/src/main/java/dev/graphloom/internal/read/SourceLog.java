@@ -10,6 +10,7 @@ import dev.graphloom.spi.Message;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * A source's log as the follower sees it: with the follower's numbers for connectors, within the
@@ -104,6 +105,16 @@ record SourceLog(ChangeLog own, List<Integer> positions, Limits limits, boolean 
     @Override
     public Optional<Struct> current(int connector, Struct key) {
       return next.current(positions.get(connector), key);
+    }
+
+    @Override
+    public boolean syncs() {
+      return next.syncs();
+    }
+
+    @Override
+    public void retain(int connector, Predicate<Struct> keys) {
+      next.retain(positions.get(connector), keys);
     }
   }
 }

@@ -12,12 +12,15 @@ import dev.graphloom.internal.convert.Conversions;
 import dev.graphloom.internal.convert.Rejection;
 import dev.graphloom.internal.plan.Api;
 import dev.graphloom.internal.plan.Mark;
+import dev.graphloom.internal.plan.Recheck;
+import dev.graphloom.internal.plan.SeenKeys;
 import dev.graphloom.internal.plan.SourceRequest;
 import dev.graphloom.internal.plan.Spelling;
 import dev.graphloom.internal.plan.TableChanges;
 import dev.graphloom.internal.plan.ValueType;
 import dev.graphloom.spi.ChangeLog;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -25,9 +28,15 @@ import java.util.Optional;
 
 /**
  * Follows an API with {@code changes: {after: FIELD}}. It asks for the records from the mark on,
- * less the overlap, and puts those that differ from what the follower has.
+ * less the overlap, and puts those that differ from what the follower has. Now and then it asks for
+ * all.
  */
-record ApiLog(int connector, SourceRequest request) implements ChangeLog {
+record ApiLog(int connector, SourceRequest request, Recheck recheck) implements ChangeLog {
+  /** Requests may be rationed, so a quick listing is not repeated at once either. */
+  ApiLog(int connector, SourceRequest request) {
+    this(connector, request, new Recheck(Duration.ofHours(1)));
+  }
+
   @Override
   public Struct read(Struct cursor, Changes changes) {
     Api api = SourceRequest.connector(request, Api.class);
@@ -43,8 +52,17 @@ record ApiLog(int connector, SourceRequest request) implements ChangeLog {
     if (!sameKey) {
       changes.truncate(connector);
     }
-    Value from = goesOn ? cursor.get("from") : Value.NULL;
-    Highest highest = new Highest(after, Instant.now());
+    Value due = cursor.get(Recheck.DUE);
+    boolean rechecks = !goesOn || recheck.isDue(due, changes.syncs());
+    Value from = rechecks ? Value.NULL : cursor.get("from");
+    boolean whole = from.isNull() || api.sinceParam() == null;
+    Instant began = Instant.now();
+    if (rechecks) {
+      // If it fails, as a long listing may that keeps changing, what is new need not wait for it.
+      recheck.postpone(began, due);
+    }
+    SeenKeys seen = new SeenKeys();
+    Highest highest = new Highest(after, began);
     if (!from.isNull()) {
       highest.offer(cursor.get("mark"));
     }
@@ -56,8 +74,10 @@ record ApiLog(int connector, SourceRequest request) implements ChangeLog {
           if (item instanceof Struct own) {
             Struct record = Annotations.add(own, added);
             highest.offer(record.get(after.column()));
-            put(record, latest, changes);
+            seen.add(key(record));
+            put(record, latest, whole, changes);
           } else {
+            seen.add(Mark.keyless(item));
             changes.rejectRow(
                 connector,
                 Mark.keyless(item),
@@ -66,17 +86,35 @@ record ApiLog(int connector, SourceRequest request) implements ChangeLog {
                 Json.toText(item));
           }
         });
+    if (whole) {
+      changes.retain(connector, seen.finish());
+    }
     Mark mark = highest.mark();
-    return settings.toBuilder().put("mark", Value.of(mark.text())).put("from", mark.from()).build();
+    return settings.toBuilder()
+        .put("mark", Value.of(mark.text()))
+        .put("from", mark.from())
+        .put(Recheck.DUE, rechecks ? recheck.done(began) : due)
+        .build();
   }
 
-  /** Of the records of one listing that share a key, the one that a load keeps is put last. */
-  private void put(Struct record, Map<Struct, Value> latest, Changes changes) {
+  private Struct key(Struct record) {
     Struct picked = Values.pick(record, request.recordKey());
-    Struct key = picked.values().contains(Value.NULL) ? Mark.keyless(record) : picked;
+    return picked.values().contains(Value.NULL) ? Mark.keyless(record) : picked;
+  }
+
+  /**
+   * Of the records that share a key, the one that a load keeps is put last. Unless the listing is
+   * whole, that may be one that it leaves out.
+   */
+  private void put(Struct record, Map<Struct, Value> latest, boolean whole, Changes changes) {
+    Struct key = key(record);
+    Optional<Struct> kept = changes.current(connector, key);
     if (request.latestBy().isPresent()) {
       Value version = record.get(request.latestBy().get());
       Value newest = latest.get(key);
+      if (newest == null && !whole && kept.isPresent()) {
+        newest = kept.get().get(request.latestBy().get());
+      }
       if (newest != null
           && !newest.isNull()
           && (version.isNull() || Values.compare(comparable(version), comparable(newest)) < 0)) {
@@ -84,7 +122,7 @@ record ApiLog(int connector, SourceRequest request) implements ChangeLog {
       }
       latest.put(key, version);
     }
-    if (!changes.current(connector, key).equals(Optional.of(record))) {
+    if (!kept.equals(Optional.of(record))) {
       changes.put(connector, key, record);
     }
   }

@@ -75,7 +75,7 @@ final class PageReader {
             path,
             item -> {
               contents.add(item);
-              items.accept(secrets.scrub(item), added);
+              items.accept(secrets.scrub(item, api.describe()), added);
             });
     if (contents.finish().size() == 0) {
       requireEmpty(body, path, listed || Boolean.FALSE.equals(more) || Objects.equals(total, 0L));
@@ -182,7 +182,7 @@ final class PageReader {
     for (Map.Entry<String, String> field : paging.metadata().entrySet()) {
       Optional<Value> value = body.at(field.getValue());
       if (value.isPresent()) {
-        added.put(field.getKey(), secrets.scrub(value.get()));
+        added.put(field.getKey(), secrets.scrub(value.get(), api.describe()));
       }
     }
     return added.build();

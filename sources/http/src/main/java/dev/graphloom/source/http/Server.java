@@ -125,7 +125,9 @@ public final class Server implements AutoCloseable {
     this.limits = limits;
     this.secrets =
         new Redactor(
-            Stream.concat(login.secrets().stream(), otherSecrets.stream()).toList(), suspected);
+            Stream.concat(login.secrets().stream(), otherSecrets.stream()).toList(),
+            suspected,
+            transport.shortSecrets());
     this.client = Clients.of(base, login, transport);
   }
 

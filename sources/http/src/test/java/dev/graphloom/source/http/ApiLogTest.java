@@ -67,13 +67,40 @@ class ApiLogTest {
     assertThat(api.asked).map(request -> request.param("since")).containsExactly("", "90", "");
   }
 
-  /** Returns the names in the graph. */
+  @Test
+  void aSyncStartsWithAWholeListingAndRemovesWhatThatLacks() {
+    api.answers(json("[{'id':1,'name':'a','at':9},{'id':2,'name':'b','at':100}]"));
+    follow("10");
+    api.answers(json("[{'id':2,'name':'b','at':100},{'id':3,'name':'late','at':5}]"));
+
+    Graphloom sync = load(MANIFEST.formatted("10")).withSync().withMaxDeletes(1);
+
+    assertThat(follow(sync)).containsExactly("b", "late");
+    assertThat(api.targets()).containsExactly("/v1/things");
+  }
+
+  @Test
+  void anOlderVersionInALaterListingDoesNotWin() {
+    Graphloom load = load(MANIFEST.formatted("1").replace("retries", "latest_by: v, retries"));
+    api.answers(
+        json("[{'id':1,'name':'new','v':2,'at':1},{'id':2,'name':'b','v':1,'at':50}]"),
+        json("[{'id':1,'name':'old','v':1,'at':60}]"));
+    follow(load);
+
+    assertThat(follow(load)).containsExactly("b", "new");
+  }
+
+  private Graphloom load(String manifest) {
+    return Graphloom.load(Manifest.parse(manifest)).withEnvironment(api.environment()).to(target);
+  }
+
   private List<String> follow(String overlap) {
-    Graphloom.load(Manifest.parse(MANIFEST.formatted(overlap)))
-        .withEnvironment(api.environment())
-        .to(target)
-        .follow(folder.resolve("state"))
-        .once();
+    return follow(load(MANIFEST.formatted(overlap)));
+  }
+
+  /** Returns the names in the graph. */
+  private List<String> follow(Graphloom load) {
+    load.follow(folder.resolve("state")).once();
     return MemoryStore.of(target).vertices().stream()
         .map(thing -> thing.get("name").asText())
         .sorted()

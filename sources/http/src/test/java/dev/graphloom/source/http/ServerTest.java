@@ -139,6 +139,26 @@ class ServerTest {
   }
 
   @Test
+  void aShortSecretIsMaskedWhereItIsPlainlyOneAndElseTheManifestMustSay() {
+    api.answers(
+        json(
+            "[{'self':'/t?key=s3same&n=1','auth':'Bearer s3same','api_key':'s3same','/t?key=s3same':'s3sames'}]"));
+    assertThat(api.read("", "TOKEN", "s3same").json())
+        .containsExactly(
+            "{'self':'/t?key=***&n=1','auth':'Bearer ***','api_key':'***','/t?key=***':'s3sames'}");
+
+    api.answers(json("[{'pin':4711,'note':['room 4711']},'4711']"));
+    assertThatThrownBy(() -> api.read("", "TOKEN", "4711"))
+        .hasMessageContainingAll("the field `pin`", "short_secrets: mask", "short_secrets: keep")
+        .hasMessageNotContaining("4711");
+    Reading masked = api.read("short_secrets: mask", "TOKEN", "4711");
+    assertThat(masked.json()).containsExactly("{'pin':'***','note':['room ***']}");
+    assertThat(masked.rejects()).singleElement().asString().doesNotContain("4711");
+    assertThat(api.read("short_secrets: keep", "TOKEN", "4711").json())
+        .containsExactly("{'pin':4711,'note':['room 4711']}");
+  }
+
+  @Test
   void aPackedBodyIsHeldToTheLimits() throws IOException {
     Limits small = Limits.DEFAULT.withRecordBytes(1000).withDepth(5);
     Map<String, String> answers =

@@ -41,7 +41,7 @@ final class SparqlEndpoint {
   private boolean overlaps;
   private long triples;
   private long blankSubjects;
-  private boolean blankObjects;
+  private long blankObjects;
 
   private SparqlEndpoint(
       Sparql connector, URI address, Server server, Subjects subjects, Source.Output output) {
@@ -114,7 +114,31 @@ final class SparqlEndpoint {
                   Printable.count(stated, "triple"),
                   Printable.count(triples)));
     }
+    if (blankObjects > 0) {
+      readBlankObjects(query);
+    }
     finish(subjects.writeTo(output));
+  }
+
+  /** Only within one answer does a label show that two triples have the same blank node. */
+  private void readBlankObjects(SparqlQuery query) throws IOException {
+    BlankObjects blanks = new BlankObjects();
+    ask(
+        query.blankObjects(),
+        row ->
+            blanks.add(
+                text(row.get("s"), "value"),
+                text(row.get("p"), "value"),
+                text(row.get("o"), "value")));
+    if (blanks.triples() != blankObjects) {
+      throw Server.unavailable(
+          "%s: the endpoint has %s with a blank object, and gives %s of them in one answer; it changed meanwhile, or it limits its answers. Then add FILTER(!isBlank(?o)) to a `sparql_query`, or load a dump"
+              .formatted(
+                  connector.describe(),
+                  Printable.count(blankObjects, "triple"),
+                  Printable.count(blanks.triples())));
+    }
+    blanks.addTo(subjects);
   }
 
   /** The label of a blank node holds within one answer, so nothing could refer to its record. */
@@ -126,11 +150,6 @@ final class SparqlEndpoint {
           "the subject is a blank node, which an endpoint names anew in each answer; give it an IRI in `sparql_query`, or load a dump",
           "",
           Struct.EMPTY);
-    }
-    if (blankObjects) {
-      output.note(
-          1,
-          "blank nodes were left out as values, since an endpoint names them anew in each answer");
     }
     if (triples == 0) {
       output.note(1, "an endpoint gives no subjects; check `rdf_class` and `graph_uri`");
@@ -172,7 +191,7 @@ final class SparqlEndpoint {
       subjects.choose(subject);
     }
     Value object = row.get("o");
-    blankObjects |= isBlank(object);
+    blankObjects += isBlank(object) ? 1 : 0;
     if (!object.isNull() && !isBlank(object)) {
       subjects.add(subject, text(row.get("p"), "value"), term(object));
     }
@@ -222,12 +241,21 @@ final class SparqlEndpoint {
           .forEach(
               "results.bindings",
               row ->
-                  rows.accept(
-                      server.secrets().scrub(row) instanceof Struct fields
-                          ? fields
-                          : Struct.EMPTY))) {
+                  rows.accept(row instanceof Struct fields ? scrubbed(fields) : Struct.EMPTY))) {
         throw new IOException("the answer is not that of a SPARQL endpoint");
       }
     }
+  }
+
+  /** The rest of a node is the protocol's own words. */
+  private Struct scrubbed(Struct row) {
+    Struct.Builder scrubbed = row.toBuilder();
+    for (String name : List.of("s", "p", "o")) {
+      if (row.get(name) instanceof Struct node && !isBlank(node)) {
+        Value value = server.secrets().scrub(node.get("value"), connector.describe());
+        scrubbed.put(name, node.toBuilder().put("value", value).build());
+      }
+    }
+    return scrubbed.build();
   }
 }

@@ -71,6 +71,15 @@ record SparqlQuery(String prologue, String dataset, String pattern) {
         + " } }";
   }
 
+  String blankObjects() {
+    return prologue
+        + "SELECT DISTINCT ?s ?p ?o "
+        + dataset
+        + "\nWHERE { "
+        + pattern
+        + " FILTER(isBlank(?o) && !isBlank(?s)) }";
+  }
+
   /** Literals can be equal and spelled otherwise, or have no order, so their parts settle it. */
   String page(long offset, long size) {
     return prologue

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.graphloom.graph.Limits;
 import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
 import dev.graphloom.spi.ChangeLog;
 import dev.graphloom.testkit.Reading;
 import dev.graphloom.testkit.SourceContract;
@@ -136,14 +137,24 @@ class SparqlTest extends SourceContract {
   void blankNodesAreAccountedFor() {
     serve(
         Turtle.PREFIXES
-            + "p:a a :Person ; :home [] . [] a :Person ; :n 1, 2 . [] a :Person ; :n 3 .");
+            + "p:a a :Person ; :home _:x ; :car [], [] . p:b a :Person ; :home _:x ."
+            + " [] a :Person ; :n 1, [] . [] a :Person ; :n 3 .");
     Reading reading = read(OF_PEOPLE + "page_size: 2");
 
-    assertThat(reading.json()).singleElement().asString().endsWith("'_key':'a'}");
+    Struct first = reading.records().get(0);
+    assertThat(first.get("home").asText()).startsWith("_:");
+    assertThat(reading.records().get(1).get("home")).isEqualTo(first.get("home"));
+    assertThat(((Value.Items) first.get("car")).values())
+        .hasSize(2)
+        .doesNotHaveDuplicates()
+        .doesNotContain(first.get("home"));
+    assertThat(read(OF_PEOPLE).json()).isEqualTo(reading.json());
     assertThat(reading.rejects())
         .map(Reading.Rejected::cause)
         .containsExactly("blank-node", "blank-node");
-    assertThat(reading.notes()).singleElement().asString().contains("blank nodes");
+
+    beforeQuery = query -> query.contains("isBlank") ? query + " LIMIT 3" : query;
+    assertThatThrownBy(() -> read(OF_PEOPLE)).hasMessageContaining("4 triples with a blank object");
   }
 
   @Test

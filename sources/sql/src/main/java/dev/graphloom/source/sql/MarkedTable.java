@@ -5,25 +5,35 @@ import static java.util.Objects.requireNonNull;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.codec.Digests;
+import dev.graphloom.internal.codec.Values;
 import dev.graphloom.internal.plan.Mark;
+import dev.graphloom.internal.plan.Recheck;
+import dev.graphloom.internal.plan.SeenKeys;
 import dev.graphloom.internal.plan.Sql;
 import dev.graphloom.internal.plan.TableChanges;
 import dev.graphloom.spi.ChangeLog;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * Follows one table by its {@code after} column. Its position is the mark, and a digest of the
  * window: the rows from the overlap on, and those without a value. A late commit changes that
- * digest.
+ * digest. One that is later still is found by a {@link Recheck}, which a digest of all rows
+ * spares a table that is at rest.
  */
 final class MarkedTable {
+  private static final String WHOLE = "whole";
+
   private final FollowedTable table;
   private final TableChanges.After after;
   private final Pace marks = new Pace();
   private final Pace windows = new Pace();
+  private final Recheck recheck = new Recheck(Duration.ZERO);
 
   MarkedTable(FollowedTable table) {
     this.table = table;
@@ -37,7 +47,8 @@ final class MarkedTable {
   /** Reports what has changed since the position, which is empty at first, and returns the next. */
   Struct read(Connection connection, Struct position, ChangeLog.Changes changes)
       throws SQLException {
-    if (!position.isEmpty() && !marks.isDue()) {
+    boolean rechecks = recheck.isDue(position.get(Recheck.DUE), changes.syncs());
+    if (!position.isEmpty() && !rechecks && !marks.isDue()) {
       return position;
     }
     long began = System.nanoTime();
@@ -62,7 +73,7 @@ final class MarkedTable {
     boolean sameColumns = sameKey && next.get("columns").equals(position.get("columns"));
     if (sameColumns && next.get("mark").equals(position.get("mark"))) {
       marks.foundNothing(began);
-      if (!windows.isDue()) {
+      if (!rechecks && !windows.isDue()) {
         return position;
       }
     }
@@ -70,23 +81,35 @@ final class MarkedTable {
     // time.
     began = System.nanoTime();
     Sql window = TableOrigin.select("*", query).then(where(List.of(mark.from())));
-    Struct reached = next.put("window", Value.of(origin.digest(connection, window))).build();
-    if (reached.equals(position)) {
+    Struct seen = next.put("window", Value.of(origin.digest(connection, window))).build();
+    boolean unchanged = seen.equals(Values.pick(position, seen.names()));
+    if (unchanged) {
       windows.foundNothing(began);
-      return position;
     }
-    if (!sameKey) {
+    if (unchanged && !rechecks) {
+      return position;
+    } else if (!sameKey) {
       changes.truncate(table.connector());
     }
-    List<Value> starts = List.of(sameColumns ? position.get("from") : Value.NULL, mark.from());
-    for (Sql rows : changed(query, starts)) {
-      put(
-          connection,
-          rows.within("", order(origin.orderable(connection, query, columns))),
-          sameKey,
-          changes);
+    String order = order(origin.orderable(connection, query, columns));
+    if (rechecks || !sameColumns) {
+      Instant start = Instant.now();
+      Sql all = TableOrigin.select("*", query);
+      Struct.Builder reached = seen.toBuilder();
+      if (unchanged) {
+        reached.put(WHOLE, Value.of(origin.digest(connection, all) + " " + changes.syncs()));
+        if (reached.get(WHOLE).equals(position.get(WHOLE))) {
+          recheck.postpone(start, position.get(Recheck.DUE));
+          return position;
+        }
+      }
+      putAll(connection, all.within("", order), sameKey, changes);
+      return reached.put(Recheck.DUE, recheck.done(start)).build();
     }
-    return reached;
+    for (Sql rows : changed(query, List.of(position.get("from"), mark.from()))) {
+      put(connection, rows.within("", order), true, changes, key -> {});
+    }
+    return seen.toBuilder().put(Recheck.DUE, position.get(Recheck.DUE)).build();
   }
 
   /** The rows from the earliest of the starts on. A null one is before all. */
@@ -132,12 +155,25 @@ final class MarkedTable {
             columns);
   }
 
-  private void put(Connection connection, Sql query, boolean compares, ChangeLog.Changes changes)
+  private void putAll(Connection connection, Sql all, boolean compares, ChangeLog.Changes changes)
+      throws SQLException {
+    SeenKeys seen = new SeenKeys();
+    put(connection, all, compares, changes, changes.syncs() ? seen::add : key -> {});
+    changes.retain(table.connector(), seen.finish());
+  }
+
+  private void put(
+      Connection connection,
+      Sql query,
+      boolean compares,
+      ChangeLog.Changes changes,
+      Consumer<Struct> seen)
       throws SQLException {
     int connector = table.connector();
     try (FollowedRows rows = new FollowedRows(table, connection, query, 0)) {
       while (rows.next()) {
         Struct key = key(rows);
+        seen.accept(key);
         rows.readOrReject(key, changes)
             .filter(row -> !compares || !changes.current(connector, key).equals(Optional.of(row)))
             .ifPresent(row -> changes.put(connector, key, row));

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,7 @@ final class Keeper implements ChangeLog.Changes, AutoCloseable {
   /** What the last reading reported. */
   final List<String> calls = new ArrayList<>();
 
+  boolean syncs;
   Struct cursor = Struct.EMPTY;
   Map<String, Map<Struct, Struct>> kept = new HashMap<>();
 
@@ -224,6 +226,18 @@ final class Keeper implements ChangeLog.Changes, AutoCloseable {
   @Override
   public Optional<Struct> current(int connector, Struct key) {
     return Optional.ofNullable(rows(connector).get(key));
+  }
+
+  @Override
+  public boolean syncs() {
+    return syncs;
+  }
+
+  @Override
+  public void retain(int connector, Predicate<Struct> keys) {
+    List.copyOf(rows(connector).keySet()).stream()
+        .filter(key -> syncs && !keys.test(key))
+        .forEach(key -> remove(connector, key));
   }
 
   @Override

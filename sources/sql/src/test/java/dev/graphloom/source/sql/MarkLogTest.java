@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.graphloom.graph.LoadException;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
+import dev.graphloom.internal.plan.Recheck;
 import dev.graphloom.testservers.PostgresServer;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -53,19 +54,58 @@ class MarkLogTest {
       execute("INSERT INTO things VALUES (2, 'b', " + mark + ")");
       assertThat(keeper.giveUp()).containsExactly("put 0 {id: 2}");
       assertThat(keeper.epoch()).containsExactly("put 0 {id: 2}");
+      assertThat(keeper.reopen(false).epoch()).isEmpty();
       Struct idle = keeper.cursor;
       assertThat(keeper.reopen(false).epoch()).isEmpty();
       assertThat(keeper.cursor).isEqualTo(idle);
 
       execute("INSERT INTO things VALUES (3, 'late', " + late + "), (4, 'unstamped', NULL)");
-      assertThat(keeper.reopen(false).epoch()).containsExactly("put 0 {id: 3}", "put 0 {id: 4}");
+      assertThat(putOffRechecks(keeper).epoch()).containsExactly("put 0 {id: 3}", "put 0 {id: 4}");
       keeper.assertEqualsALoad();
 
       execute("UPDATE things SET name = 'c' WHERE id IN (1, 2)");
-      assertThat(keeper.reopen(false).epoch())
+      assertThat(putOffRechecks(keeper).epoch())
           .as("the old row is not looked at")
           .containsExactly("put 0 {id: 2}");
     }
+  }
+
+  @Test
+  void aTransactionLongerThanTheOverlapIsFoundAndADeleteOnlyByASync() throws Exception {
+    create(
+        "postgres",
+        "CREATE TABLE things (id int, name text, at int); INSERT INTO things VALUES (1, 'a', 1), (2, 'b', 2)");
+    try (Keeper keeper = new Keeper(url).open("table: things, changes: {after: at}");
+        Connection slow = connect();
+        java.sql.Statement statement = slow.createStatement()) {
+      slow.setAutoCommit(false);
+      statement.executeUpdate(
+          "UPDATE things SET name = 'late', at = 3 WHERE id = 1; INSERT INTO things VALUES (3, 'c', 4)");
+      execute("INSERT INTO things VALUES (4, 'd', 5000)");
+      keeper.epoch();
+      slow.commit();
+
+      assertThat(keeper.reopen(false).giveUp()).containsExactly("put 0 {id: 1}", "put 0 {id: 3}");
+      assertThat(keeper.epoch()).containsExactly("put 0 {id: 1}", "put 0 {id: 3}");
+      keeper.assertEqualsALoad();
+
+      execute("DELETE FROM things WHERE id = 2");
+      assertThat(keeper.reopen(false).epoch()).isEmpty();
+      keeper.syncs = true;
+      assertThat(putOffRechecks(keeper).epoch()).containsExactly("remove 0 {id: 2}");
+      keeper.assertEqualsALoad();
+    }
+  }
+
+  /** As after a table that takes long to read. */
+  private static Keeper putOffRechecks(Keeper keeper) {
+    Struct position = (Struct) keeper.cursor.value(0);
+    keeper.cursor =
+        keeper.cursor.withValues(
+            new Value[] {
+              position.toBuilder().put(Recheck.DUE, Value.of("2999-01-01T00:00:00Z")).build()
+            });
+    return keeper.reopen(false);
   }
 
   @Test
@@ -117,9 +157,12 @@ class MarkLogTest {
     execute(script);
   }
 
+  private Connection connect() throws SQLException {
+    return DriverManager.getConnection(url, PostgresServer.USER, PostgresServer.PASSWORD);
+  }
+
   private void execute(String script) throws SQLException {
-    try (Connection connection =
-            DriverManager.getConnection(url, PostgresServer.USER, PostgresServer.PASSWORD);
+    try (Connection connection = connect();
         java.sql.Statement statement = connection.createStatement()) {
       statement.executeUpdate(script);
     }
