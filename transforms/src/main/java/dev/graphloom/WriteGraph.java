@@ -31,9 +31,14 @@ import org.jspecify.annotations.Nullable;
  * edges. Each batch commits only if the store matched every row of it, and a retried bundle changes
  * nothing. The result has one element, the number of elements stored, and can be waited on.
  *
+ * <p>Before it writes anything, it fails the pipeline where a load of a part of the data would stop:
+ * if it would change a stored sum or list, break a chain, or cannot tell new parallel edges from
+ * stored ones. So it does if a property's default would replace another stored value. See {@link
+ * #withOverwrite}.
+ *
  * <p>If the store refuses an element, or an edge's end is not there, the rest is written and the
  * pipeline then fails with samples. Both inputs must be bounded and in the global window, and hold
- * only types that the manifest declares. For other targets, a gate, a sync or a resume, use {@link
+ * only types that the manifest declares. For other targets, expectations, a sync or a resume, use {@link
  * Graphloom}.
  */
 public final class WriteGraph extends PTransform<PCollection<Vertex>, PCollection<Long>> {
@@ -97,6 +102,11 @@ public final class WriteGraph extends PTransform<PCollection<Vertex>, PCollectio
   /** Halves a batch that takes longer. */
   public WriteGraph withTransactionTimeout(Duration timeout) {
     return with(options.with(LoadOption.TRANSACTION_TIMEOUT, timeout));
+  }
+
+  /** Lets the given values replace stored ones, sums and all, without comparing them first. */
+  public WriteGraph withOverwrite() {
+    return with(options.withOverwrite(true));
   }
 
   /** Verifies the constraints without creating them. */

@@ -1,5 +1,6 @@
 package dev.graphloom.spi;
 
+import java.util.Optional;
 import java.time.Duration;
 import java.util.Map;
 
@@ -18,6 +19,14 @@ public interface Claims {
 
   /** Takes a claim down, and leaves nothing of it in the graph. */
   void withdraw(String id);
+
+  /**
+   * Why the account's claim may go unseen, or it may miss another's, and what to grant it. Asked
+   * after {@link #announce}; with an answer, the engine lets nothing be removed.
+   */
+  default Optional<String> blindSpot() {
+    return Optional.empty();
+  }
 
   /** How long the claim of a killed process may still stand. */
   default Duration lingers(Duration life) {

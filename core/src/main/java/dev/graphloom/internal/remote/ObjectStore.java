@@ -62,7 +62,12 @@ public interface ObjectStore {
   /** False where a reader may see a file that is still being written. */
   boolean showsOnlyWholeFiles();
 
-  /** What lets a worker reach this store as this process does. It may hold secrets. */
+  /** Whether its {@link #settings} hold secrets. */
+  default boolean holdsKeys() {
+    return false;
+  }
+
+  /** What lets a worker reach this store as this process does.  */
   default Map<String, String> settings() {
     return Map.of();
   }

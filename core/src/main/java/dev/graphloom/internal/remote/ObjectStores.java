@@ -39,6 +39,11 @@ public final class ObjectStores {
     return all;
   }
 
+  /** Whether those {@link #settings} hold secrets. */
+  public static boolean holdKeys() {
+    return OPEN.values().stream().anyMatch(ObjectStore::holdsKeys);
+  }
+
   /** Called on a worker, with the client's {@link #settings}. */
   public static void adopt(Map<String, String> settings) {
     carried = settings;

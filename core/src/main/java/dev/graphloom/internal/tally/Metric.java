@@ -82,5 +82,9 @@ public enum Metric {
   /** Stored edges that the run being retried wrote; by whether the input still has them. */
   OWN,
   /** Elements that must be removed before another can take their unique value. */
-  IN_THE_WAY
+  IN_THE_WAY,
+  /** Vertices to remove that have a label which may be another writer's, by label. */
+  UNKNOWN_LABEL,
+  /** Stored edges that repeat another which the load has. */
+  DOUBLED
 }

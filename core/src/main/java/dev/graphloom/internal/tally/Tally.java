@@ -1,5 +1,6 @@
 package dev.graphloom.internal.tally;
 
+import java.util.StringJoiner;
 import dev.graphloom.internal.codec.ByteSink;
 import dev.graphloom.internal.codec.ByteSource;
 import java.util.Arrays;
@@ -108,6 +109,18 @@ public final class Tally {
           }
         });
     return sum;
+  }
+
+  /** Each blocker on a line, with its samples below. */
+  public String blockers() {
+    StringJoiner lines = new StringJoiner("\n");
+    details(Metric.BLOCKER, Subject.LOAD)
+        .forEach(
+            (message, counter) -> {
+              lines.add(message);
+              counter.samples().forEach(sample -> lines.add("  " + sample.text()));
+            });
+    return lines.toString();
   }
 
   public boolean isEmpty() {

@@ -1,5 +1,9 @@
 package dev.graphloom.app.runner;
 
+import org.apache.flink.configuration.SecurityOptions;
+import java.net.UnknownHostException;
+import java.net.InetAddress;
+import java.util.Optional;
 import dev.graphloom.graph.LoadException;
 import dev.graphloom.internal.diagnostic.UsageException;
 import java.net.URI;
@@ -56,6 +60,26 @@ record Cluster(Configuration settings) {
 
   String address() {
     return settings.get(RestOptions.ADDRESS) + ":" + settings.get(RestOptions.PORT);
+  }
+
+  /** Empty with TLS, on this machine, or where the settings turn TLS off in so many words. */
+  Optional<String> exposure() {
+    return settings.contains(SecurityOptions.SSL_REST_ENABLED) || isOnThisMachine()
+        ? Optional.empty()
+        : Optional.of(
+            "it would reach "
+                + address()
+                + " without TLS; set `security.ssl.rest.enabled` in the config.yaml of FLINK_CONF_DIR:"
+                + " true for TLS, or false on a network that you trust");
+  }
+
+  private boolean isOnThisMachine() {
+    try {
+      return "remote".equals(settings.get(DeploymentOptions.TARGET))
+          && InetAddress.getByName(settings.get(RestOptions.ADDRESS)).isLoopbackAddress();
+    } catch (UnknownHostException e) {
+      return false;
+    }
   }
 
   /** A client that bears with a JobManager that is away for a while. */

@@ -1,5 +1,7 @@
 package dev.graphloom.app.runner;
 
+import org.apache.flink.api.common.ExecutionConfig;
+import java.util.Optional;
 import dev.graphloom.graph.LoadException;
 import dev.graphloom.internal.workspace.RunFolder;
 import dev.graphloom.internal.workspace.Runner;
@@ -55,6 +57,11 @@ record RemoteFlink(Cluster cluster, BeamArguments arguments, RunFolder folder, i
   }
 
   @Override
+  public Optional<String> exposure() {
+    return cluster.exposure();
+  }
+
+  @Override
   public void run(String job, int tasks, Consumer<Pipeline> build) {
     String jobName = "graphloom " + folder.id() + " " + job;
     FlinkEnvironment.run(
@@ -79,6 +86,9 @@ record RemoteFlink(Cluster cluster, BeamArguments arguments, RunFolder folder, i
 
   @Override
   public JobExecutionResult execute(StreamGraph graph, Configuration settings) throws Exception {
+    // Beam lists its options here for Flink's web page, and a file system's may be a key.
+    graph.getExecutionConfig().setGlobalJobParameters(new ExecutionConfig.GlobalJobParameters());
+    graph.getJobConfiguration().removeConfig(PipelineOptions.GLOBAL_JOB_PARAMETERS);
     ClassLoader classes = RemoteFlink.class.getClassLoader();
     JobGraph job = graph.getJobGraph(classes, null);
     jars().forEach(jar -> job.addJar(new org.apache.flink.core.fs.Path(jar)));

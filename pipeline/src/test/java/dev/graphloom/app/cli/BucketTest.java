@@ -1,5 +1,7 @@
 package dev.graphloom.app.cli;
 
+import dev.graphloom.internal.remote.ObjectStores;
+import java.net.URI;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -28,7 +30,7 @@ class BucketTest {
   }
 
   @Test
-  void givesTheGraphOfALocalLoadAndLeavesOnlyResults(@TempDir Path folder) {
+  void givesTheGraphOfALocalLoadAndLeavesOnlyResults(@TempDir Path folder) throws IOException {
     Shop local = Shop.in(folder);
     local.load().exits(0);
 
@@ -43,6 +45,10 @@ class BucketTest {
     bucket
         .keys("")
         .forEach(key -> assertThat(bucket.text(key)).doesNotContain(S3Server.KEY, S3Server.SECRET));
+    assertThat(ObjectStores.holdKeys()).isTrue();
+    URI report =
+        URI.create(S3Server.shared().endpoint() + "/" + bucket.name() + "/shop/run/report.json");
+    assertThatThrownBy(() -> report.toURL().openStream().close()).hasMessageContaining("403");
   }
 
   @Test

@@ -1,5 +1,7 @@
 package dev.graphloom.app.export;
 
+import java.util.stream.Stream;
+import java.time.ZonedDateTime;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -87,10 +89,27 @@ class ExportsTest {
     }
     assertThat(
             duckDb(
-                "SELECT id, \"at\".x, look[2], price, took, typeof(seen), epoch(seen), labels FROM '%s/P.parquet' ORDER BY id"))
+                "SELECT id, \"at\".x, look[2], price, took, typeof(seen), epoch(seen), seen_zone, labels FROM '%s/P.parquet' ORDER BY id"))
         .containsExactly(
-            "1 13.4 4.0 10.0 PT1H30M TIMESTAMP WITH TIME ZONE 3600.0 [Town]",
-            "2 null null 2.5 null TIMESTAMP WITH TIME ZONE null [Town]");
+            "1 13.4 4.0 10.0 PT1H30M TIMESTAMP WITH TIME ZONE 3600.0 Europe/Berlin [Town]",
+            "2 null null 2.5 null TIMESTAMP WITH TIME ZONE null null [Town]");
+  }
+
+  @Test
+  void parquetKeepsTheZonesOfAListOnAnEdge() throws Exception {
+    List<ZonedDateTime> times =
+        Stream.of("2024-01-01T00:00Z", "2024-01-01T00:00+05:45").map(ZonedDateTime::parse).toList();
+    Vertex ada = Prepared.person(1);
+
+    Prepared.of(
+            folder, List.of(ada, Prepared.edge(ada, "knows", ada, 0, "at", times, "at_zone", "own")))
+        .load(target("parquet"));
+
+    assertThat(duckDb("SELECT at_zone, at_zone_ FROM '%s/knows.parquet'"))
+        .containsExactly("own [Z, +05:45]");
+    assertThat(folder.resolve("out/contents.json"))
+        .content()
+        .contains("\"zones\":{\"at\":\"at_zone_\"}");
   }
 
   @Test

@@ -230,8 +230,8 @@ class ClusterIT {
             "manifest.yaml",
             "--flink-master=" + cluster.address(),
             "--to=" + neo4j.uri(),
-            "--run-dir=run");
-
+            "--run-dir=run",
+            "--tempLocation=beam-option-with-a-key");
     try (Child client = archive.start(folder, environment, load)) {
       // Whenever it is read, the table has a hundred rows of one name, and ids that follow from it.
       Child.await(
@@ -245,6 +245,9 @@ class ClusterIT {
     assertThat(neo4j.vertices()).isEqualTo(100);
     assertThat(neo4j.count("MATCH (p) RETURN count(DISTINCT p.name)")).isEqualTo(1);
     assertThat(neo4j.count("MATCH (p) RETURN sum(p.id - p.name)")).isEqualTo(5050);
+    assertThat(cluster.everythingShown())
+        .contains("execution-config")
+        .doesNotContain(PostgresServer.PASSWORD, "beam-option-with-a-key");
   }
 
   @Test
@@ -313,6 +316,7 @@ class ClusterIT {
         .exitsWith(3);
 
     assertThat(bucket.keys("run/work")).isEmpty();
+    assertThat(cluster.everythingShown()).doesNotContain(S3Server.SECRET);
     for (String name : List.of("run/report.json", "run/rejects.jsonl")) {
       Disk.commit(folder.resolve(name), bucket.text(name).getBytes(UTF_8));
     }

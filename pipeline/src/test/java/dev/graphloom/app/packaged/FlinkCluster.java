@@ -146,6 +146,22 @@ final class FlinkCluster implements AutoCloseable {
         Stream.concat(Stream.of("run", archive.jobJar().toString()), arguments.stream()).toList());
   }
 
+  /** What the web page can show of the cluster and its jobs, and what its processes printed. */
+  String everythingShown() throws Exception {
+    StringBuilder shown = new StringBuilder(get("/jobmanager/config").toString());
+    for (JsonNode job : jobs()) {
+      for (String page : List.of("", "/config", "/plan", "/exceptions", "/jobmanager/config")) {
+        shown.append(get("/jobs/" + job.path("jid").asText() + page));
+      }
+    }
+    for (Path log : Disk.list(home)) {
+      if (log.toString().endsWith(".log")) {
+        shown.append(Files.readString(log));
+      }
+    }
+    return shown.toString();
+  }
+
   JsonNode get(String path) throws IOException, InterruptedException {
     HttpRequest request = HttpRequest.newBuilder(URI.create("http://" + address() + path)).build();
     return new ObjectMapper()

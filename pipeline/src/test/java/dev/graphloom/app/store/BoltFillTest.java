@@ -1,5 +1,7 @@
 package dev.graphloom.app.store;
 
+import static dev.graphloom.testkit.Prepared.messages;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static dev.graphloom.testkit.Prepared.OPTIONS;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -92,6 +94,36 @@ class BoltFillTest {
   }
 
   @Test
+  void aVertexThatSomebodyMakesMeanwhileFailsTheLoadAndTheNext() throws IOException {
+    try (CommitProxy proxy = meanwhile("CREATE (:Person {id: 39})")) {
+      assertThatThrownBy(() -> Prepared.of(folder, ELEMENTS).load(proxy.uri(), SMALL_BATCHES))
+          .hasMessageContainingAll("cannot create the constraints", "39");
+    }
+
+    assertThat(messages(Prepared.of(folder, ELEMENTS).load(server.uri()), Metric.BLOCKER))
+        .singleElement()
+        .asString()
+        .contains("stored duplicates", "39");
+  }
+
+  @Test
+  void anEdgeThatSomebodyRepeatsMeanwhileFailsTheLoadAndASyncMendsIt() throws IOException {
+    List<String> expected = server.graphAfter(folder, ELEMENTS);
+    try (CommitProxy proxy =
+        meanwhile(
+            "MATCH (a)-[r:rated]->(b) WHERE a.id <> 0 WITH a, r, b LIMIT 1 CREATE (a)-[copy:rated]->(b) SET copy = r")) {
+      Tally loaded = Prepared.of(folder, ELEMENTS).load(proxy.uri(), SMALL_BATCHES);
+      assertThat(messages(loaded, Metric.BLOCKER))
+          .singleElement()
+          .asString()
+          .contains("1 edge", "holds twice", "--sync");
+    }
+
+    Prepared.of(folder, ELEMENTS).load(server.uri(), OPTIONS.withSync(true));
+    assertThat(server.graph()).isEqualTo(expected);
+  }
+
+  @Test
   void twoLoadsIntoOneEmptyStoreMakeOneGraph() throws Exception {
     List<String> expected = server.graphAfter(folder, ELEMENTS);
     System.setProperty(THRESHOLD, "1");
@@ -130,6 +162,20 @@ class BoltFillTest {
 
     assertThat(batches).hasValueGreaterThan(1);
     assertThat(server.graph()).isEqualTo(expected);
+  }
+
+  /** Leads to the server, and runs the statement before a fill's third batch commits. */
+  private CommitProxy meanwhile(String statement) throws IOException {
+    System.setProperty(THRESHOLD, "1");
+    AtomicInteger batches = new AtomicInteger();
+    return new CommitProxy(
+        server.uri(),
+        sent -> {
+          if (sent.contains(FILLS) && batches.incrementAndGet() == 3) {
+            server.query(statement);
+          }
+          return false;
+        });
   }
 
   private List<String> indexes() {

@@ -1,5 +1,6 @@
 package dev.graphloom.app.store;
 
+import java.util.function.Consumer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -76,6 +77,50 @@ class LabelsAndTypesTest {
   }
 
   @Test
+  void aVertexDoesNotTakeALabelWithItThatMayBeAnothers() {
+    people("1 Cook", "2 Cook").run();
+    server.query("MATCH (p:P {id: 2}) SET p:Vip");
+
+    assertThat(Night.stop(people("1 Cook").withSync())).contains("the label Vip", "{id: 2");
+    assertThat(Night.stop(people("1 Cook").withClear())).contains("the label Vip");
+
+    server.query("CREATE CONSTRAINT FOR (v:Vip) REQUIRE v.id IS UNIQUE");
+    people("1 Cook").withSync().run();
+    assertThat(server.graph())
+        .containsExactlyInAnyOrder("(:Agent:Cook:P {id: 1})", "(:Vip {id: 2})");
+  }
+
+  @Test
+  void aStoredFieldShowsThatItsLabelIsTheLoadsOwn() {
+    cooks("{'id':1,'kind':'Rare'}\n{'id':2,'kind':'Gone'}\n").run();
+
+    cooks("{'id':1,'kind':'Cook'}\n").withSync().run();
+
+    assertThat(server.graph()).containsExactly("(:Cook:P {id: 1, kind: 'Cook'})");
+  }
+
+  @Test
+  void aFollowerTakesAwayOnlyTheLabelsThatItGave() {
+    Night night = Night.of(folder, "{name: P, identity: [id], labels: [{field: kind}]}", "", "");
+    String kept = "{'id':1,'kind':'Cook'}\n";
+    Consumer<String> follow =
+        rows ->
+            night
+                .with("p.jsonl", "{vertex: P}", rows)
+                .load(server.uri())
+                .withSync()
+                .withMaxDeletes(9)
+                .follow(folder.resolve("state"))
+                .once();
+    follow.accept(kept + "{'id':2,'kind':'Rare'}\n{'id':3,'kind':'Gone'}\n");
+    server.query("MATCH (p:P {id: 2}) SET p:Vip");
+
+    follow.accept(kept);
+
+    assertThat(server.graph()).containsExactlyInAnyOrder("(:Cook:P {id: 1})", "(:Vip {id: 2})");
+  }
+
+  @Test
   void aSyncStopsWhereTheFieldOfTheLabelsIsLost() {
     people("1 old", "2 old", "3 old").run();
 
@@ -101,6 +146,13 @@ class LabelsAndTypesTest {
 
   private Graphloom places(int dimension, String rows) {
     return Night.of(folder, PLACE.formatted(dimension), "", INDEXES)
+        .with("p.jsonl", "{vertex: P}", rows)
+        .load(server.uri());
+  }
+
+  private Graphloom cooks(String rows) {
+    return Night.of(
+            folder, "{name: P, identity: [id], properties: [kind], labels: [{field: kind}]}", "", "")
         .with("p.jsonl", "{vertex: P}", rows)
         .load(server.uri());
   }

@@ -1,5 +1,12 @@
 package dev.graphloom.app.store;
 
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import dev.graphloom.internal.files.Disk;
+import dev.graphloom.ledger.Ledger;
+import dev.graphloom.Graphloom;
+import dev.graphloom.Manifest;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.graphloom.graph.Edge;
@@ -96,6 +103,29 @@ class Neo4jCsvContractTest extends FileStoreContract {
       }
     }
     return elements;
+  }
+
+  @Test
+  void emptyBytesRejectTheirRecord(@TempDir Path folder) {
+    Manifest manifest =
+        Manifest.parse(
+            """
+            sources: {rows: {path: rows.jsonl, types: {data: bytes}}}
+            vertices: {P: {identity: id, properties: [data]}}
+            """);
+    Disk.commit(
+        folder.resolve("rows.jsonl"),
+        "{\"id\":1,\"data\":\"\"}\n{\"id\":2,\"data\":\"x\"}\n".getBytes(UTF_8));
+
+    Ledger ledger =
+        Graphloom.load(manifest)
+            .withData(folder.toString())
+            .withRunFolder(folder.resolve("run"))
+            .to(emptyTarget(folder))
+            .run();
+
+    assertThat(ledger.verticesWritten()).isEqualTo(1);
+    assertThat(folder.resolve("run/rejects.jsonl")).content().contains("an empty byte array");
   }
 
   /** Durations and points are compared as the importer's text for them. */

@@ -73,6 +73,57 @@ class WriteGraphTest {
     assertThat(server.vertices()).isZero();
   }
 
+  @Test
+  void aPartOfTheDataFailsBeforeAnyWriteUnlessItMayOverwrite() {
+    WriteGraph members =
+        WriteGraph.to(
+            server.uri(),
+            Manifest.parse(
+                """
+                sources: {rows: rows.jsonl}
+                vertices:
+                  person:
+                    identity: id
+                    properties: [spent: {type: INT, merge: sum}, tier: {default: basic}, name]
+                edges:
+                  person -knows-> person: {to_key: friend}
+                  person -next-> person: {chain: {order_by: id}}
+                """)).withShards(2);
+    Vertex ada = person(1, "spent", 105, "tier", "gold");
+    List<Element> whole =
+        List.of(ada, person(2), edge(ada, "knows", ada, 0), edge(ada, "knows", person(2), 0));
+    List<Element> part =
+        List.of(
+            person(1, "spent", 12, "tier", "basic"),
+            person(3),
+            edge(ada, "knows", ada, 0),
+            edge(ada, "knows", person(3), 0));
+    run(whole, members);
+    List<String> stored = server.graph();
+
+    assertThatThrownBy(() -> run(part, members))
+        .rootCause()
+        .hasMessageContainingAll(
+            "105 becomes 12",
+            "by its `default`",
+            "\"gold\" becomes \"basic\"",
+            "the chain person -next-> person",
+            "person -knows-> person has no `identities`",
+            "withOverwrite()");
+    assertThat(server.graph()).isEqualTo(stored);
+
+    run(whole, members);
+    assertThat(server.graph()).isEqualTo(stored);
+    run(part, members.withOverwrite());
+    assertThat(server.graph()).contains("(:person {id: 1, spent: 12, tier: 'basic'})");
+  }
+
+  private static void run(List<Element> elements, WriteGraph sink) {
+    Pipeline pipeline = Pipeline.create();
+    write(elements, sink, pipeline);
+    pipeline.run().waitUntilFinish();
+  }
+
   private static PCollection<Long> write(
       List<Element> elements, WriteGraph sink, Pipeline pipeline) {
     return Prepared.only(Vertex.class, elements, pipeline)

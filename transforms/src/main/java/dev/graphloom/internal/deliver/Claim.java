@@ -108,6 +108,11 @@ public final class Claim implements AutoCloseable {
       }
       Pause.of(Duration.ofMillis(PAUSE_MILLIS + ThreadLocalRandom.current().nextInt(PAUSE_MILLIS)));
     }
+    Optional<String> blindSpot = exclusive ? Retries.call(board::blindSpot) : Optional.empty();
+    if (blindSpot.isPresent()) {
+      throw new LoadException(
+          "a load that removes must keep other loads off its types, and " + blindSpot.get());
+    }
   }
 
   /** False, and nothing changes, if another load has claimed any of the types. */

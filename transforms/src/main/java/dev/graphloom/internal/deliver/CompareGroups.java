@@ -1,5 +1,7 @@
 package dev.graphloom.internal.deliver;
 
+import java.io.IOException;
+import java.util.function.Consumer;
 import static java.util.Objects.requireNonNull;
 
 import dev.graphloom.graph.Edge;
@@ -65,25 +67,43 @@ record CompareGroups(Comparison job) implements Stage<KV<byte[], Iterable<byte[]
     ValueCodec codec = job.codec();
     return partition -> {
       Difference difference = new Difference(job, out);
-      List<Group> chunk = new ArrayList<>();
       try (Connection connection = job.endpoint().open()) {
         Reads reads = connection.reads().orElseThrow();
-        Groups.forEach(
-            partition.getValue(),
-            (first, rest) -> {
-              Group group = decode(first, rest, codec);
-              if (!chunk.isEmpty()
-                  && (chunk.size() == CHUNK
-                      || !Subject.of(group.any()).equals(Subject.of(chunk.get(0).any())))) {
-                judge(chunk, reads, difference, codec);
-                chunk.clear();
-              }
-              chunk.add(group);
-            });
-        judge(chunk, reads, difference, codec);
+        inChunks(partition.getValue(), codec, chunk -> judge(chunk, reads, difference, codec));
       }
       difference.flush();
     };
+  }
+
+  /** Hands over a partition's groups, some of one type at a time. */
+  static void inChunks(Iterable<byte[]> partition, ValueCodec codec, Consumer<List<Group>> judge)
+      throws IOException {
+    List<Group> chunk = new ArrayList<>();
+    Groups.forEach(
+        partition,
+        (first, rest) -> {
+          Group group = decode(first, rest, codec);
+          if (!chunk.isEmpty()
+              && (chunk.size() == CHUNK
+                  || !Subject.of(group.any()).equals(Subject.of(chunk.get(0).any())))) {
+            judge.accept(chunk);
+            chunk.clear();
+          }
+          chunk.add(group);
+        });
+    judge.accept(chunk);
+  }
+
+  /** Asks the store for what it holds under the keys of these groups. */
+  static void addStored(Reads reads, Table table, List<Group> groups, ValueCodec codec) {
+    Map<ByteBuffer, Group> byPlace = new HashMap<>();
+    groups.forEach(group -> byPlace.put(Elements.place(codec, group.any()), group));
+    for (Element stored : Retries.call(() -> probe(reads, table, groups))) {
+      Group group = byPlace.get(Elements.place(codec, stored));
+      if (group != null) {
+        group.stored().add(stored);
+      }
+    }
   }
 
   private static Group decode(Slice first, Groups rest, ValueCodec codec) {
@@ -110,14 +130,7 @@ record CompareGroups(Comparison job) implements Stage<KV<byte[], Iterable<byte[]
     Subject subject = Subject.of(groups.get(0).any());
     Table table = job.coverage().table(subject);
     if (job.probed().contains(subject)) {
-      Map<ByteBuffer, Group> byPlace = new HashMap<>();
-      groups.forEach(group -> byPlace.put(Elements.place(codec, group.any()), group));
-      for (Element stored : Retries.call(() -> probe(reads, table, groups))) {
-        Group group = byPlace.get(Elements.place(codec, stored));
-        if (group != null) {
-          group.stored().add(stored);
-        }
-      }
+      addStored(reads, table, groups, codec);
     }
     if (table instanceof EdgeTable edges) {
       difference.edges(edges, groups);

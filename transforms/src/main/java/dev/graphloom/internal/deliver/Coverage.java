@@ -91,6 +91,10 @@ public record Coverage(Plan plan, Layout layout, Map<Subject, Table> tables, Set
 
   /** The declared properties of one of its types. */
   List<Property> declared(Table table) {
+    return declared(plan, table);
+  }
+
+  static List<Property> declared(Plan plan, Table table) {
     return table instanceof EdgeTable edges
         ? declaration(plan, edges).properties()
         : plan.schema().vertex(((VertexTable) table).type()).properties();

@@ -158,8 +158,11 @@ public final class Delivery {
       if (options.sync() && !options.clear()) {
         guards.check(coverage.plan(), prepared.tally(), difference, findings);
       }
+      if (options.maxDeletes() == null) {
+        StoredLabels.check(reads, difference, findings);
+      }
       if (options.doubts()) {
-        Doubts.check(reads, coverage, difference, findings);
+        Doubts.IN_A_LOAD.check(reads, coverage, difference, findings);
       }
     }
     return findings;
@@ -239,6 +242,7 @@ public final class Delivery {
             : new Verifier(target.endpoint(), reads, coverage, prepared, options, jobs);
     BulkFill bulk = connection.bulkFill().orElse(null);
     Bulk contents = new Bulk(prepared, jobs.folder(), options, new AtomicLong());
+    Tally afterFill = new Tally();
     // It leaves no journal, so whatever cuts it short is followed by a new comparison.
     if (verifier != null && bulk != null && takesBulkPath(bulk, contents, planned)) {
       boolean filled = contents.fill(bulk, layout, jobs);
@@ -248,6 +252,7 @@ public final class Delivery {
         return verifier.verify(planned.census(), planned.difference().tally(), new Tally());
       }
       planned = compared(options.withClear(false).withOverwrite(true), null);
+      Verifier.refuseDoubles(planned.difference().tally(), afterFill);
     } else if (!hasBegun || connection.upserts().isPresent()) {
       establish();
     }
@@ -259,7 +264,7 @@ public final class Delivery {
     } else if (verifier != null) {
       verifier.requireStillStored(planned.difference().tally(), job.finished());
     }
-    Tally sent = job.run();
+    Tally sent = job.run().addAll(afterFill);
     if (sent.total(Metric.REFUSED) > 0) {
       restoreReleased(planned.difference());
     }

@@ -1,5 +1,7 @@
 package dev.graphloom.internal.deliver;
 
+import java.util.stream.IntStream;
+import dev.graphloom.internal.plan.LabelRule;
 import dev.graphloom.graph.Edge;
 import dev.graphloom.graph.Element;
 import dev.graphloom.graph.Labels;
@@ -115,6 +117,7 @@ final class Difference {
           UniqueValues.leave(table, type.unique(), stored, null, codec, out);
         }
         if (!shared && !isHeld) {
+          StoredLabels.countUnknown(table, labels(table), stored, tally);
           record(Metric.REMOVED, Block.Kind.GONE_VERTICES, Elements.with(stored, Struct.EMPTY));
           stored = null;
         }
@@ -145,6 +148,10 @@ final class Difference {
 
   void flush() {
     blocks.values().forEach(BlockWriter::flush);
+  }
+
+  private LabelRule labels(VertexTable table) {
+    return job.coverage().plan().schema().vertex(table.type()).labels();
   }
 
   private Type type(Table table) {
@@ -186,6 +193,16 @@ final class Difference {
                         type.subject(),
                         matched.get(s) ? Doubts.STILL_WANTED : Doubts.NO_LONGER_WANTED)
                     .add(1));
+    if (!options.removes() && !matched.isEmpty() && matched.cardinality() < stored.size()) {
+      List<Struct> others =
+          IntStream.range(0, stored.size())
+              .filter(s -> !matched.get(s))
+              .mapToObj(stored::get)
+              .toList();
+      IntStream.of(table.match(wanted, others))
+          .filter(s -> s != EdgeTable.ABSENT)
+          .forEach(s -> count(tally.counter(Metric.DOUBLED, type.subject()), group.any(), () -> ""));
+    }
     if (options.removes() && matched.cardinality() < stored.size()) {
       Map<Struct, Long> staying =
           afterwards.stream()
@@ -238,7 +255,8 @@ final class Difference {
     Element element = prepared.element();
     Struct before =
         type.table() instanceof VertexTable table && table.isLabelled()
-            ? StoredLabels.comparable(table, stored.properties(), wanted, options.sync(), tally)
+            ? StoredLabels.comparable(
+                table, labels(table), stored.properties(), wanted, options.sync(), tally)
             : stored.properties();
     // A default stands in for a value that nobody has, and a sync knows that the input is all there
     // is.

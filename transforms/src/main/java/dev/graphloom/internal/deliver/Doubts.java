@@ -18,15 +18,25 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Stops a load whose right result depends on whether its input is the whole or an addition. */
-final class Doubts {
+record Doubts(String choices) {
   static final String STILL_WANTED = "still wanted";
   static final String NO_LONGER_WANTED = "no longer wanted";
 
-  private static final String CHOICES =
+  
+  static final Doubts IN_A_LOAD = new Doubts(
       ". If this input is the whole, load it with --sync; to let its values win and keep the rest, use"
-          + " --overwrite; to add it to the earlier records, load them with `graphloom follow`";
+          + " --overwrite; to add it to the earlier records, load them with `graphloom follow`");
 
-  private Doubts() {}
+  static final Doubts IN_A_PIPELINE =
+      new Doubts(
+          ". To let this input's values win and keep the rest, call withOverwrite(); to sync or to add"
+              + " to the earlier records, use Graphloom.load");
+
+  /** For a pipeline, whose elements do not say which of their values are defaults. */
+  static String ofDefault(Subject type, String property) {
+    return "this load would replace stored values of `%s` on %s by its `default`%s"
+        .formatted(property, type, IN_A_PIPELINE.choices);
+  }
 
   /**
    * Whether an addition would have given another value than the one that replaces what is stored.
@@ -53,7 +63,7 @@ final class Doubts {
     };
   }
 
-  static void check(Reads reads, Coverage coverage, Tally difference, Tally findings) {
+  void check(Reads reads, Coverage coverage, Tally difference, Tally findings) {
     coverage
         .tables()
         .forEach(
@@ -71,7 +81,7 @@ final class Doubts {
                                   + "` on "
                                   + subject
                                   + ", which its `merge` rule made from earlier records"
-                                  + CHOICES,
+                                  + choices,
                               changes));
               Counter broken = difference.counter(Metric.BROKEN_CHAIN, subject);
               if (broken.count() > 0) {
@@ -82,7 +92,7 @@ final class Doubts {
                         + ", the chain "
                         + subject
                         + " gains a member while the store holds members that this input lacks"
-                        + CHOICES,
+                        + choices,
                     broken);
               } else if (table instanceof EdgeTable edges && edges.isParallel()) {
                 checkParallel(reads, edges, difference, findings);
@@ -91,7 +101,7 @@ final class Doubts {
   }
 
   /** Without identities, an edge that equals a stored one may be that edge or one more. */
-  private static void checkParallel(
+  private void checkParallel(
       Reads reads, EdgeTable table, Tally difference, Tally findings) {
     Subject subject = Subject.of(table);
     Counter created = difference.counter(Metric.CREATED, subject);
@@ -113,7 +123,7 @@ final class Doubts {
                 + " that the input lacks, and "
                 + Printable.count(created.count())
                 + " such as these are new"
-                + CHOICES,
+                + choices,
             created);
       }
     }

@@ -60,6 +60,11 @@ public record Endpoint(Store store, Access access) implements Serializable {
     throw new UsageException("a target starts with one of " + String.join(":, ", known) + ":");
   }
 
+  /** Whether the address asks for no TLS, though the store offers it. */
+  boolean isPlainByChoice() {
+    return store.schemes().contains(access.scheme() + "+s");
+  }
+
   public Connection open() {
     return store.open(access);
   }

@@ -25,6 +25,11 @@ final class Phases {
     this.flow = flow;
   }
 
+  /** Makes the phases wait for work that was wired elsewhere. */
+  void await(PCollection<Receipt> signal) {
+    before.add(signal);
+  }
+
   /** Adds a phase. The first one must have some input, since runners hang on an empty signal. */
   <T> void then(String name, PCollection<T> input, Stage<T> stage) {
     before.add(flow.apply(name, after(name, input), stage));

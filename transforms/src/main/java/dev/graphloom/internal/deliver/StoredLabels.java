@@ -1,5 +1,13 @@
 package dev.graphloom.internal.deliver;
 
+import dev.graphloom.spi.Reads;
+import dev.graphloom.internal.plan.LabelRule;
+import dev.graphloom.internal.diagnostic.Printable;
+import dev.graphloom.internal.codec.Values;
+import dev.graphloom.internal.codec.Elements;
+import dev.graphloom.graph.Value;
+import dev.graphloom.graph.Element;
+import java.util.stream.Stream;
 import dev.graphloom.graph.Labels;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.internal.tally.Metric;
@@ -20,12 +28,12 @@ final class StoredLabels {
    * ones, order and all, unless some must be added or, in a sync, taken away.
    */
   static Struct comparable(
-      VertexTable table, Struct stored, Struct wanted, boolean sync, Tally tally) {
+      VertexTable table, LabelRule rule, Struct stored, Struct wanted, boolean sync, Tally tally) {
     Subject subject = Subject.of(table);
     List<String> goal = Labels.of(wanted);
     Set<String> own = new TreeSet<>();
     for (String label : Labels.of(stored)) {
-      if (goal.contains(label) || (sync && Collections.binarySearch(table.labels(), label) >= 0)) {
+      if (goal.contains(label) || (sync && isOwn(table, rule, stored, label))) {
         own.add(label);
       } else if (sync && table.labelsFromData()) {
         tally.tell(
@@ -41,5 +49,54 @@ final class StoredLabels {
       tally.counter(Metric.ERASED, subject, Labels.PROPERTY).add(1);
     }
     return Labels.with(stored, own.equals(Set.copyOf(goal)) ? goal : own);
+  }
+
+
+  /** Counts the labels that would go with a vertex, and that nothing shows to be the load's. */
+  static void countUnknown(VertexTable table, LabelRule rule, Element gone, Tally tally) {
+    for (String label : Labels.of(gone.properties())) {
+      if (table.labelsFromData() && !isOwn(table, rule, gone.properties(), label)) {
+        tally
+            .counter(Metric.UNKNOWN_LABEL, Subject.of(table), label)
+            .add(Elements.rank(gone), () -> Values.show(gone));
+      }
+    }
+  }
+
+  /** Stops at each of those, unless a constraint marks it as another's, so that it stays. */
+  static void check(Reads reads, Tally difference, Tally findings) {
+    for (Subject type : difference.subjects(Metric.UNKNOWN_LABEL)) {
+      difference
+          .details(Metric.UNKNOWN_LABEL, type)
+          .forEach(
+              (label, holders) -> {
+                VertexTable labelled =
+                    new VertexTable(label, label, List.of(), List.of(), List.of(), 0);
+                if (Retries.call(() -> reads.uniqueKeys(labelled)).isEmpty()) {
+                  findings.tell(
+                      Metric.BLOCKER,
+                      ("this load would remove %s of %s with the label %s, which neither the manifest nor this input names."
+                              + " If earlier input gave it, name it in the `map` of `labels`, or allow this with --max-deletes %d;"
+                              + " if another writer did, give it a uniqueness constraint, and it stays")
+                          .formatted(
+                              Printable.count(holders.count(), "element"),
+                              type,
+                              label,
+                              difference.total(Metric.REMOVED)),
+                      holders);
+                }
+              });
+    }
+  }
+
+  /** Whether the manifest or this input names it, or the vertex's own stored field does. */
+  private static boolean isOwn(VertexTable table, LabelRule rule, Struct stored, String label) {
+    return Collections.binarySearch(table.labels(), label) >= 0
+        || rule.fields().stream()
+            .map(field -> stored.get(field.name()))
+            .flatMap(
+                value ->
+                    value instanceof Value.Items list ? list.values().stream() : Stream.of(value))
+            .anyMatch(name -> !name.isNull() && name.asText().equals(label));
   }
 }

@@ -76,6 +76,9 @@ record Verifier(
             missing);
       }
     }
+    if (before.total(Metric.STORED) == 0) {
+      refuseDoubles(left, outcome);
+    }
     long changed = left.total(Metric.CHANGED) - sent.total(Metric.REFUSED);
     if (changed > 0 && !refusedAny) {
       outcome.tell(
@@ -94,5 +97,19 @@ record Verifier(
           left.sum(Metric.REMOVED, key -> true));
     }
     return outcome;
+  }
+
+
+  /** A first load creates edges without looking, so it repeats those that others make meanwhile. */
+  static void refuseDoubles(Tally difference, Tally outcome) {
+    Counter doubled = difference.sum(Metric.DOUBLED, key -> true);
+    if (doubled.count() > 0) {
+      outcome.tell(
+          Metric.BLOCKER,
+          "another writer made "
+              + Printable.count(doubled.count(), "edge")
+              + " of this load meanwhile, which the store now holds twice; load again with --sync",
+          doubled);
+    }
   }
 }

@@ -14,9 +14,13 @@ public interface WorkerCheck extends Serializable {
   /** Throws if the target cannot be reached from here. */
   void run();
 
-  /** Runs the check on the workers, unless they share this process. */
+  /**
+   * Runs the check on the workers, unless they share this process. It is the first job to carry
+   * what it checks, so secrets that must not travel are stopped here.
+   */
   static void onWorkers(Jobs jobs, WorkerCheck check) {
     if (jobs.runner().isRemote()) {
+      JobSecrets.check(check, jobs.runner());
       List<Integer> tasks = IntStream.range(0, jobs.runner().parallelism()).boxed().toList();
       jobs.run(
           "check-target",

@@ -43,6 +43,9 @@ public record WriteGroups(Endpoint endpoint, Plan plan, WriteOptions options)
   public PCollection<Long> write(
       Flow flow, PCollection<Vertex> vertices, @Nullable PCollection<Edge> edges) {
     Phases phases = new Phases(flow);
+    if (options.doubts()) {
+      phases.await(vertices.apply("Gate", new PipelineGate(this, flow.grouping(), edges)));
+    }
     phases.then(
         "Create constraints",
         flow.spread("Sink", List.of(this), WriteGroups.class),

@@ -1,5 +1,6 @@
 package dev.graphloom.internal.follow;
 
+import dev.graphloom.spi.VertexTable;
 import static java.util.Objects.requireNonNull;
 
 import dev.graphloom.graph.Edge;
@@ -86,7 +87,9 @@ final class Courier {
         batch -> remover.send(Action.REMOVE, batch, findings));
     inBatches(
         gone(changes, Vertex.class).filter(vertex -> !stored.isShared(vertex)),
-        batch -> remover.send(Action.REMOVE, batch, findings));
+        batch ->
+            new Sender(connection, type -> withLabelsOf(batch, old.get(type)), options, 1)
+                .send(Action.REMOVE, batch, findings));
     if (!stored.equals(now)) {
       // Only now, since what went may have broken a new constraint.
       establish(now);
@@ -103,6 +106,24 @@ final class Courier {
                   .forEach(refusal -> refused.add(refusal.element())));
     }
     return refused;
+  }
+
+  /** A follower knows which labels it gave, so any other is another writer's, and stays. */
+  private static Table withLabelsOf(List<Element> gone, @Nullable Table type) {
+    VertexTable table = (VertexTable) requireNonNull(type);
+    Stream<String> given =
+        gone.stream()
+            .filter(vertex -> Subject.of(vertex).equals(Subject.of(table)))
+            .flatMap(vertex -> Labels.of(vertex.properties()).stream());
+    return new VertexTable(
+        table.type(),
+        table.label(),
+        table.identity(),
+        table.columns(),
+        table.indexes(),
+        table.rows(),
+        Stream.concat(table.labels().stream(), given).distinct().sorted().toList(),
+        false);
   }
 
   private void establish(Shape shape) {

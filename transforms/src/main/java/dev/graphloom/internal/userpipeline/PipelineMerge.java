@@ -18,14 +18,12 @@ import dev.graphloom.internal.shuffle.Flow;
 import dev.graphloom.internal.shuffle.Outbox;
 import dev.graphloom.internal.shuffle.Stage;
 import dev.graphloom.internal.tally.Metric;
-import dev.graphloom.internal.tally.Subject;
 import dev.graphloom.internal.tally.Tally;
 import dev.graphloom.internal.workspace.Receipt;
 import dev.graphloom.ledger.Ledger;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
 import org.apache.beam.sdk.transforms.GroupByKey;
 import org.apache.beam.sdk.transforms.MapElements;
 import org.apache.beam.sdk.transforms.ParDo;
@@ -134,17 +132,9 @@ public record PipelineMerge(Plan plan, Limits limits) implements Serializable {
     @Override
     public Worker<Receipt> start(Outbox out) {
       return counts -> {
-        StringJoiner problems = new StringJoiner("\n");
-        merge
-            .reviewed(counts.tally())
-            .details(Metric.BLOCKER, Subject.LOAD)
-            .forEach(
-                (message, counter) -> {
-                  problems.add(message);
-                  counter.samples().forEach(sample -> problems.add("  " + sample.text()));
-                });
-        if (problems.length() > 0) {
-          throw new LoadException(problems.toString());
+        String problems = merge.reviewed(counts.tally()).blockers();
+        if (!problems.isEmpty()) {
+          throw new LoadException(problems);
         }
       };
     }

@@ -1,5 +1,6 @@
 package dev.graphloom.internal.workspace;
 
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.beam.sdk.Pipeline;
 
@@ -10,6 +11,11 @@ public interface Runner {
 
   /** Whether workers run in other processes, which may not see this one's files or ports. */
   boolean isRemote();
+
+  /** How others could read a job on its way to the workers, and how to prevent that. */
+  default Optional<String> exposure() {
+    return Optional.empty();
+  }
 
   /** Whether a {@code GroupByKey} holds all its values in this process's heap. */
   default boolean shufflesInTheHeap() {

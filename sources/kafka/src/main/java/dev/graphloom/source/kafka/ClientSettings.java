@@ -1,12 +1,12 @@
 package dev.graphloom.source.kafka;
 
+import dev.graphloom.internal.codec.Confidential;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.graphloom.graph.LoadException;
 import dev.graphloom.internal.files.Disk;
 import dev.graphloom.internal.plan.Connector;
 import java.io.IOException;
-import java.io.Serializable;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
  * @param label names the environment variables
  * @param properties by the names that Kafka's clients give them
  */
-record ClientSettings(String label, Map<String, String> properties) implements Serializable {
+record ClientSettings(String label, Map<String, String> properties) implements Confidential {
   static final String SERVERS = "bootstrap.servers";
   private static final String PROTOCOL = "security.protocol";
   private static final String LOGIN = "sasl.jaas.config";
@@ -117,6 +117,14 @@ record ClientSettings(String label, Map<String, String> properties) implements S
   /** Where it looks for the cluster, and how. */
   String address() {
     return properties.get(SERVERS) + " (" + properties.get(PROTOCOL) + ")";
+  }
+
+  @Override
+  public Optional<String> secret() {
+    return properties.keySet().stream()
+        .filter(key -> key.equals(LOGIN) || key.matches(".*\\.(key|password|secret)"))
+        .findAny()
+        .map(key -> "the credentials of the Kafka cluster `" + label + "`");
   }
 
   @Override

@@ -234,6 +234,11 @@ final class S3Store implements ObjectStore {
   }
 
   @Override
+  public boolean holdsKeys() {
+    return access.keys() != null;
+  }
+
+  @Override
   public Map<String, String> settings() {
     return access.forWorkers();
   }

@@ -1,5 +1,6 @@
 package dev.graphloom.source.sql;
 
+import dev.graphloom.internal.codec.Confidential;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.graphloom.graph.Limits;
@@ -11,7 +12,6 @@ import dev.graphloom.internal.plan.Sql;
 import dev.graphloom.internal.remote.ObjectStores;
 import dev.graphloom.spi.ChangeLog;
 import dev.graphloom.spi.Source;
-import java.io.Serializable;
 import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -45,7 +45,7 @@ public record SqlDatabase(
     @Nullable String user,
     @Nullable String password,
     @Nullable String snapshot)
-    implements Serializable {
+    implements Confidential {
   private static final String SQLITE = "jdbc:sqlite:";
   private static final String POSTGRES = "jdbc:postgresql:";
   private static final String LOCK_NOT_AVAILABLE = "55P03";
@@ -355,6 +355,13 @@ public record SqlDatabase(
       return Values.decimal(value);
     }
     return value.isNull() ? null : value.asText();
+  }
+
+  @Override
+  public Optional<String> secret() {
+    return (password == null || password.isEmpty()) && Connector.Connection.passwordsIn(url).isEmpty()
+        ? Optional.empty()
+        : Optional.of("the password of the database `" + settings.label() + "`");
   }
 
   @Override

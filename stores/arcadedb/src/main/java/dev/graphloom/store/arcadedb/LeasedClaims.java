@@ -1,5 +1,6 @@
 package dev.graphloom.store.arcadedb;
 
+import java.util.Optional;
 import dev.graphloom.spi.Claims;
 import dev.graphloom.spi.StoreException;
 import java.time.Duration;
@@ -55,6 +56,13 @@ final class LeasedClaims implements Claims {
           .filter(lease -> !lease.stands())
           .forEach(lease -> Lease.drop(database, lease.type()));
     }
+  }
+
+  @Override
+  public Optional<String> blindSpot() {
+    return lacksRights
+        ? Optional.of("this account cannot tell them of itself; give it the right updateSchema")
+        : Optional.empty();
   }
 
   @Override

@@ -76,6 +76,21 @@ class ArcadeAccessTest extends InNewDatabase {
         .hasMessageContaining("only root can create one");
   }
 
+  @Test
+  void anAccountThatCannotClaimItsTypesRemovesNothing() {
+    load(Library.of(1));
+    List<String> stored = graph();
+    server.administer(
+        "create user {\"name\": \"guest\", \"password\": \"guest-password\", \"databases\": {\"%s\": [\"guests\"]}}"
+            .formatted(target.substring(target.lastIndexOf('/') + 1)));
+    WriteOptions asGuest =
+        OPTIONS.withCredentials(new Credentials("guest", "guest-password")).withCreateSchema(false);
+
+    assertThatThrownBy(() -> load(List.of(), asGuest.withSync(true)))
+        .hasMessageContainingAll("a load that removes", "updateSchema");
+    assertThat(graph()).isEqualTo(stored);
+  }
+
   @Tag("slow")
   @Test
   void aServerThatNeverAnswersIsOneSentence() throws IOException {

@@ -1,5 +1,9 @@
 package dev.graphloom.store.files;
 
+import dev.graphloom.spi.ValueKind;
+import java.util.stream.Stream;
+import java.time.ZoneOffset;
+import java.time.ZoneId;
 import dev.graphloom.graph.Edge;
 import dev.graphloom.graph.Element;
 import dev.graphloom.graph.Value;
@@ -12,6 +16,25 @@ import java.util.function.Function;
 record Field(String name, ColumnType type, Function<Element, Value> value) {
   static Field ofProperty(String name, ColumnType type, String property) {
     return new Field(name, type, element -> element.properties().get(property));
+  }
+
+  /** The zone that a timestamp's instant leaves out, or that of each in a list; none for UTC. */
+  static Field ofZone(String name, ColumnType type, String property) {
+    return new Field(
+        name,
+        new ColumnType(ValueKind.TEXT, type.isList(), 0),
+        element -> {
+          Value value = element.properties().get(property);
+          List<Value> zones =
+              (value instanceof Value.Items list ? list.values().stream() : Stream.of(value))
+                  .filter(time -> !time.isNull())
+                  .map(time -> Value.of(ZoneId.from(((Value.Time) time).value()).getId()))
+                  .toList();
+          if (zones.stream().allMatch(Value.of(ZoneOffset.UTC.getId())::equals)) {
+            return Value.NULL;
+          }
+          return type.isList() ? new Value.Items(zones) : zones.get(0);
+        });
   }
 
   static Field ofKey(String name, VertexKey key) {

@@ -1,5 +1,6 @@
 package dev.graphloom.store.files;
 
+import dev.graphloom.spi.ValueKind;
 import static java.util.Objects.requireNonNull;
 
 import dev.graphloom.graph.Element;
@@ -131,6 +132,7 @@ final class ParquetExport {
                         requireNonNull(names.get(column.name())),
                         ColumnType.of(column),
                         column.name())));
+    Map<String, String> zones = addZones(fields, names, columns);
     String name = nodeTable(table);
     creations.add(
         "CREATE NODE TABLE "
@@ -140,7 +142,7 @@ final class ParquetExport {
             + ", PRIMARY KEY("
             + quote(primary)
             + "))");
-    add(new Sheet(table, name, files.add(name, "_") + ".parquet", names), fields, "");
+    add(new Sheet(table, name, files.add(name, "_") + ".parquet", names, zones), fields, "");
   }
 
   /** The pairs share one table, so each of their files has the columns of all. */
@@ -148,8 +150,8 @@ final class ParquetExport {
     Map<String, Set<ColumnType>> types = commonTypes(pairs);
     // COPY calls the ends by these names, whatever their columns are called.
     List<String> reserved = Stream.concat(RESERVED.stream(), Stream.of("from", "to")).toList();
-    Map<String, String> names =
-        Names.ignoringCase(ParquetExport::legal, reserved).addAll(types.keySet(), "_");
+    Names columns = Names.ignoringCase(ParquetExport::legal, reserved);
+    Map<String, String> names = columns.addAll(types.keySet(), "_");
     List<Field> properties = new ArrayList<>();
     types.forEach(
         (property, seen) ->
@@ -159,6 +161,7 @@ final class ParquetExport {
                     seen.stream().findFirst().orElse(ColumnType.TEXT),
                     property)));
 
+    Map<String, String> zones = addZones(properties, names, columns);
     Set<String> ends = new LinkedHashSet<>();
     for (EdgeTable pair : pairs) {
       String source = nodeTable(pair.source());
@@ -169,7 +172,8 @@ final class ParquetExport {
               pair,
               name,
               files.add(pairs.size() == 1 ? name : Sheet.withEnds(pair), "_edge") + ".parquet",
-              names),
+              names,
+              zones),
           Stream.concat(Field.ofEnds("from", "to", pair).stream(), properties.stream()).toList(),
           pairs.size() == 1 ? "" : " (from=" + literal(source) + ", to=" + literal(target) + ")");
     }
@@ -178,6 +182,24 @@ final class ParquetExport {
             + quote(name)
             + Stream.concat(ends.stream(), declare(properties).stream())
                 .collect(Collectors.joining(", ", "(", ")")));
+  }
+
+  /** Parquet's timestamp is an instant, so each zoned one gets a second column. Returns their names. */
+  private static Map<String, String> addZones(
+      List<Field> fields, Map<String, String> names, Names columns) {
+    Map<String, ColumnType> types =
+        fields.stream().collect(Collectors.toMap(Field::name, Field::type));
+    Map<String, String> zones = new LinkedHashMap<>();
+    names.forEach(
+        (property, name) -> {
+          ColumnType type = requireNonNull(types.get(name));
+          if (type.scalar() == ValueKind.ZONED_DATETIME) {
+            String column = columns.add(name + "_zone", "_");
+            zones.put(property, column);
+            fields.add(Field.ofZone(column, type, property));
+          }
+        });
+    return zones;
   }
 
   private void add(Sheet sheet, List<Field> fields, String options) {

@@ -25,8 +25,18 @@ import java.util.stream.Collectors;
  *
  * @param name that of its table, collection or type there
  * @param properties the name there of each property
+ * @param zones for each property whose time zone has a column of its own, the name of that
  */
-record Sheet(Table table, String name, String file, Map<String, String> properties) {
+record Sheet(
+    Table table,
+    String name,
+    String file,
+    Map<String, String> properties,
+    Map<String, String> zones) {
+  Sheet(Table table, String name, String file, Map<String, String> properties) {
+    this(table, name, file, properties, Map.of());
+  }
+
   /** The edge tables that share a label, which other stores keep together. */
   static Map<String, List<EdgeTable>> relations(Layout layout) {
     return layout.edges().stream()
@@ -84,8 +94,13 @@ record Sheet(Table table, String name, String file, Map<String, String> properti
     } else {
       json.put("type", Value.of(((VertexTable) table).type()));
     }
-    Struct.Builder names = Struct.builder();
-    properties.forEach((property, stored) -> names.put(property, Value.of(stored)));
-    return json.put("rows", Value.of(table.rows())).put("properties", names.build()).build();
+    json.put("rows", Value.of(table.rows())).put("properties", toJson(properties));
+    return (zones.isEmpty() ? json : json.put("zones", toJson(zones))).build();
+  }
+
+  private static Struct toJson(Map<String, String> names) {
+    Struct.Builder json = Struct.builder();
+    names.forEach((property, stored) -> json.put(property, Value.of(stored)));
+    return json.build();
   }
 }

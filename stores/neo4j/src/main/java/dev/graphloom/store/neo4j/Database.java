@@ -99,6 +99,31 @@ final class Database {
         .anyMatch(row -> row.get("edition").asString().equals("enterprise"));
   }
 
+  /** Whether the account lacks the privilege to see what others run here. */
+  boolean hidesTransactions() {
+    if (bolt.server().credentials() == null || !isEnterprise()) {
+      return false;
+    }
+    List<Record> commands;
+    try {
+      commands = administer("SHOW USER PRIVILEGES AS COMMANDS");
+    } catch (StoreException e) {
+      // The tiers of Aura that have no roles to tell accounts apart.
+      if (e.code().startsWith("Unsupported")) {
+        return false;
+      }
+      throw e;
+    }
+    return !new Privileges(commands.stream().map(row -> row.get(0).asString()).toList())
+        .showAllTransactions(
+            bolt.list("CALL db.info()").get(0).get("name").asString(),
+            () ->
+                administer("SHOW HOME DATABASE YIELD name").stream()
+                    .map(row -> row.get(0).asString())
+                    .findFirst()
+                    .orElse(""));
+  }
+
   private List<Record> administer(String statement) {
     try (Bolt system = bolt.server().withDatabase("system").connect()) {
       return system.run(statement, AccessMode.WRITE, Result::list);

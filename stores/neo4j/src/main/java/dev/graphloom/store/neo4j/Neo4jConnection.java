@@ -37,7 +37,7 @@ public class Neo4jConnection implements Connection {
     this.access = access;
     this.database = new Database(bolt);
     this.writes = new Neo4jWrites(bolt, access.timeout());
-    this.claims = new OpenTransactions(bolt);
+    this.claims = new OpenTransactions(bolt, database);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.graphloom.store.neo4j;
 
+import java.util.Optional;
 import dev.graphloom.spi.Claims;
 import java.time.Duration;
 import java.util.HashMap;
@@ -19,10 +20,12 @@ final class OpenTransactions implements Claims, AutoCloseable {
           + " AND metaData.claim IS NOT NULL AND NOT status STARTS WITH 'Terminated' RETURN metaData.claim, metaData.terms";
 
   private final Bolt bolt;
+  private final Database database;
   private final Map<String, Session> held = new HashMap<>();
 
-  OpenTransactions(Bolt bolt) {
+  OpenTransactions(Bolt bolt, Database database) {
     this.bolt = bolt;
+    this.database = database;
   }
 
   @Override
@@ -36,9 +39,9 @@ final class OpenTransactions implements Claims, AutoCloseable {
         null,
         transaction -> {
           Map<String, String> claims = new HashMap<>();
-          String database = transaction.run("CALL db.info()").single().get("name").asString();
+          String name = transaction.run("CALL db.info()").single().get("name").asString();
           transaction
-              .run(STANDING, Map.of("database", database))
+              .run(STANDING, Map.of("database", name))
               .forEachRemaining(row -> claims.put(row.get(0).asString(), row.get(1).asString()));
           return claims;
         });
@@ -47,6 +50,15 @@ final class OpenTransactions implements Claims, AutoCloseable {
   @Override
   public synchronized void withdraw(String id) {
     release(held.remove(id));
+  }
+
+  @Override
+  public Optional<String> blindSpot() {
+    return database.hidesTransactions()
+        ? Optional.of(
+            "this account cannot see those of other accounts; have an administrator run"
+                + " GRANT SHOW TRANSACTION (*) ON DATABASE name TO role")
+        : Optional.empty();
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.graphloom.store.neo4j.csv;
 
+import dev.graphloom.spi.Traits;
+import dev.graphloom.graph.Value;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.graphloom.graph.Element;
@@ -55,6 +57,11 @@ public final class CsvStore implements FileStore {
   @Override
   public String scheme() {
     return "neo4j-csv";
+  }
+
+  @Override
+  public Traits traits() {
+    return new Holds();
   }
 
   @Override
@@ -143,5 +150,16 @@ public final class CsvStore implements FileStore {
 
   private static void writeLines(Folder draft, String file, Stream<String> lines) {
     draft.write(file, lines.map(line -> line + "\n").collect(Collectors.joining()));
+  }
+
+
+  private record Holds() implements Traits {
+    @Override
+    public Optional<String> objection(Value value) {
+      return value instanceof Value.Bytes bytes && bytes.base64().isEmpty()
+          ? Optional.of(
+              "neither the importer's CSV nor Cypher can spell an empty byte array; load --to the server, or declare the property as STRING")
+          : Optional.empty();
+    }
   }
 }

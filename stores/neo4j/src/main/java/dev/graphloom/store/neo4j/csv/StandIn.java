@@ -25,10 +25,6 @@ record StandIn(Kind kind, String property) {
   }
 
   static @Nullable StandIn neededFor(String property, Value value) {
-    if (value instanceof Value.Bytes bytes && bytes.base64().isEmpty()) {
-      // Neither CSV nor Cypher can spell it, and Cypher holds it equal to the empty list.
-      return new StandIn(Kind.EMPTY_LIST, property);
-    }
     if (value instanceof Value.Items items) {
       if (items.values().isEmpty()) {
         return new StandIn(Kind.EMPTY_LIST, property);

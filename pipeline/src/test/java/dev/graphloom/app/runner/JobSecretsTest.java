@@ -1,0 +1,125 @@
+package dev.graphloom.app.runner;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.graphloom.graph.Limits;
+import dev.graphloom.internal.deliver.Endpoint;
+import dev.graphloom.internal.deliver.Target;
+import dev.graphloom.internal.deliver.WriteOptions;
+import dev.graphloom.internal.orchestration.ClusterCheck;
+import dev.graphloom.internal.read.Survey;
+import dev.graphloom.internal.read.Surveyor;
+import dev.graphloom.internal.shuffle.Grouping;
+import dev.graphloom.internal.shuffle.Jobs;
+import dev.graphloom.internal.workspace.Progress;
+import dev.graphloom.internal.workspace.RunFolder;
+import dev.graphloom.internal.workspace.Runner;
+import dev.graphloom.spi.Credentials;
+import dev.graphloom.testkit.Prepared;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import org.apache.beam.sdk.Pipeline;
+import org.apache.flink.configuration.SecurityOptions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Which jobs may be sent to which cluster. Nothing here opens a connection. */
+class JobSecretsTest {
+  private static final String ELSEWHERE = "192.0.2.1:8081";
+  private static final String SENT = "sent";
+
+  @TempDir Path folder;
+
+  @Test
+  void aClusterElsewhereNeedsAWordOnTls() {
+    assertThat(Cluster.at("127.0.0.1:8081").exposure()).isEmpty();
+    Cluster cluster = Cluster.at(ELSEWHERE);
+    assertThat(cluster.exposure()).get().asString().contains("security.ssl.rest.enabled");
+    for (boolean tls : new boolean[] {true, false}) {
+      cluster.settings().set(SecurityOptions.SSL_REST_ENABLED, tls);
+      assertThat(cluster.exposure()).isEmpty();
+    }
+  }
+
+  @Test
+  void theTargetsPasswordTravelsInClearOnlyIfItsOwnAddressHasNoTls() {
+    assertThatThrownBy(() -> checkTarget("bolt+s", ELSEWHERE))
+        .hasMessageContainingAll("the password of loader", "without TLS")
+        .hasMessageNotContaining("sesame");
+    assertThatThrownBy(() -> checkTarget("bolt+s", "127.0.0.1:8081")).hasMessage(SENT);
+    // Other tests of this process may have opened a bucket, whose keys are then refused.
+    assertThatThrownBy(() -> checkTarget("bolt", ELSEWHERE)).hasMessageNotContaining("password");
+  }
+
+  @Test
+  void aSourcesPasswordDoesNot() throws SQLException {
+    String url = "jdbc:sqlite:" + folder.resolve("staff.db");
+    try (Connection database = DriverManager.getConnection(url);
+        Statement statement = database.createStatement()) {
+      statement.execute("CREATE TABLE p AS SELECT 1 AS id");
+    }
+
+    assertThatThrownBy(() -> checkSource(Map.of("JDBC_URL", url, "JDBC_PASSWORD", "sesame")))
+        .hasMessageContaining("the password of the database `jdbc`")
+        .hasMessageNotContaining("sesame");
+    assertThatThrownBy(() -> checkSource(Map.of("JDBC_URL", url)))
+        .hasMessageNotContaining("password");
+  }
+
+  private void checkTarget(String scheme, String master) {
+    WriteOptions login = WriteOptions.DEFAULT.withCredentials(new Credentials("loader", "sesame"));
+    Target.checkWorkers(Endpoint.of(scheme + "://127.0.0.1", login, null, "", ""), jobs(master));
+  }
+
+  private void checkSource(Map<String, String> environment) {
+    try (Survey survey =
+        Surveyor.survey(
+            Prepared.plan("sources: {people: {table: p}}\nvertices: {person: {identity: id}}"),
+            folder.toString(),
+            Limits.DEFAULT,
+            OptionalLong.empty(),
+            null,
+            environment)) {
+      ClusterCheck.run(survey, jobs(ELSEWHERE));
+    }
+  }
+
+  private Jobs jobs(String master) {
+    return new Jobs(
+        new Unsent(Cluster.at(master).exposure()),
+        new RunFolder(folder.toString()),
+        Grouping.PER_IDENTITY,
+        Progress.NONE);
+  }
+
+  /** Stops where a job would be submitted. */
+  private record Unsent(Optional<String> exposure) implements Runner {
+    @Override
+    public String name() {
+      return "flink";
+    }
+
+    @Override
+    public boolean isRemote() {
+      return true;
+    }
+
+    @Override
+    public int parallelism() {
+      return 1;
+    }
+
+    @Override
+    public void run(String job, int tasks, Consumer<Pipeline> build) {
+      throw new IllegalStateException(SENT);
+    }
+  }
+}
