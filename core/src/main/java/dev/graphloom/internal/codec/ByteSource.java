@@ -88,6 +88,26 @@ public final class ByteSource {
     return Arrays.copyOfRange(bytes, position - length, position);
   }
 
+  /** Copies what lies between an earlier position and this one. */
+  public void copySince(int start, ByteSink out) {
+    out.writeRaw(bytes, start, position - start);
+  }
+
+  /** Copies what has not been read, which stays unread. */
+  public void copyRest(ByteSink out) {
+    out.writeRaw(bytes, position, end - position);
+  }
+
+  /** Whether both have the same bytes left. */
+  public boolean hasSameRest(ByteSource other) {
+    return Arrays.equals(bytes, position, end, other.bytes, other.position, other.end);
+  }
+
+  /** Goes back to an earlier position. */
+  public void rewind(int earlier) {
+    position = earlier;
+  }
+
   /** A copy of what has not been read, which stays unread. */
   public byte[] rest() {
     return Arrays.copyOfRange(bytes, position, end);

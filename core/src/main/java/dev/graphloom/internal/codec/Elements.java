@@ -25,26 +25,13 @@ public final class Elements {
         : isComplete(((Vertex) element).identity());
   }
 
-  /**
-   * Writes bytes that are equal for one vertex, or for all edges of one type between two vertices.
-   */
-  public static void writePlace(ValueCodec codec, Element element, ByteSink out) {
-    out.writeFlag(element instanceof Edge);
-    if (element instanceof Edge edge) {
-      codec.writeName(edge.relation(), out);
-      codec.writeName(edge.target().type(), out);
-      writeIdentity(codec, edge.source(), out);
-      codec.writeCanonical(edge.target().key(), out);
-    } else {
-      writeIdentity(codec, ((Vertex) element).identity(), out);
-    }
-  }
-
-  /** The same bytes, as the key of a map. */
+  /** Equal for one vertex, or for all edges of one type between two vertices. */
   public static ByteBuffer place(ValueCodec codec, Element element) {
-    ByteSink bytes = new ByteSink();
-    writePlace(codec, element, bytes);
-    return ByteBuffer.wrap(bytes.toArray());
+    ByteSink encoded = new ByteSink();
+    codec.writeElement(with(element, Struct.EMPTY), encoded);
+    ByteSink place = new ByteSink();
+    codec.copyPlace(new ByteSource(encoded.buffer(), 0, encoded.size()), place);
+    return ByteBuffer.wrap(place.toArray());
   }
 
   /** Ranks samples in a way that does not depend on the order of arrival. */
@@ -52,11 +39,6 @@ public final class Elements {
     return element instanceof Edge edge
         ? 31 * edge.source().hashCode() + edge.target().hashCode()
         : ((Vertex) element).identity().hashCode();
-  }
-
-  private static void writeIdentity(ValueCodec codec, Identity identity, ByteSink out) {
-    codec.writeName(identity.type(), out);
-    codec.writeCanonical(identity.key(), out);
   }
 
   private static boolean isComplete(Identity identity) {

@@ -237,6 +237,53 @@ public final class ValueCodec implements Serializable {
     return new Edge(source, relation, target, readStruct(in), copy);
   }
 
+  /**
+   * From an encoded element, which stays unread, writes bytes that are equal for one vertex, or for
+   * all edges of one type between two vertices. It decodes no more than it must.
+   *
+   * @return whether a store can find the vertex, or both ends of the edge, by key
+   */
+  public boolean copyPlace(ByteSource element, ByteSink out) {
+    int start = element.position();
+    boolean isEdge = element.readByte() == 1;
+    for (int names = isEdge ? 3 : 1; names > 0; names--) {
+      skipName(element);
+    }
+    element.copySince(start, out);
+    boolean isFindable = copyCanonicalKey(element, out);
+    if (isEdge) {
+      isFindable &= copyCanonicalKey(element, out);
+    }
+    element.rewind(start);
+    return isFindable;
+  }
+
+  private boolean copyCanonicalKey(ByteSource in, ByteSink out) {
+    int start = in.position();
+    if (in.readInt() == 1) {
+      skipName(in);
+      int tag = in.readByte();
+      // These have only one spelling.
+      if (tag == TEXT || tag == INT) {
+        int length = in.readInt();
+        in.skip(tag == TEXT ? length : 0);
+        out.writeByte(STRUCT);
+        in.copySince(start, out);
+        return true;
+      }
+    }
+    in.rewind(start);
+    Struct key = readStruct(in);
+    writeCanonical(key, out);
+    return key.values().stream().allMatch(Values::isFindable);
+  }
+
+  private static void skipName(ByteSource in) {
+    if (in.readInt() == 1) {
+      in.skip(in.readInt());
+    }
+  }
+
   /** Reads a vertex's element up to its properties. */
   public Identity readVertexIdentity(ByteSource in) {
     in.skip(1);

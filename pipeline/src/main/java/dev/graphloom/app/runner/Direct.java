@@ -27,6 +27,11 @@ record Direct(BeamArguments arguments, int threads) implements Runner {
         : threads;
   }
 
+  @Override
+  public boolean pollsWhenIdle() {
+    return true;
+  }
+
   /** The scheduler polls without pause on any idle thread, which takes a core from the store. */
   @Override
   public Runner withoutSpareThreads() {

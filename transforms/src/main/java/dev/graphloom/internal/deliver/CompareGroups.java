@@ -2,8 +2,8 @@ package dev.graphloom.internal.deliver;
 
 import java.io.IOException;
 import java.util.function.Consumer;
-import static java.util.Objects.requireNonNull;
-
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import dev.graphloom.graph.Edge;
 import dev.graphloom.graph.Element;
 import dev.graphloom.graph.Struct;
@@ -47,7 +47,15 @@ record CompareGroups(Comparison job) implements Stage<KV<byte[], Iterable<byte[]
    *
    * @param written what the run that is being retried wrote here
    */
-  record Group(Element any, List<Merged> prepared, List<Element> stored, List<Element> written) {}
+  record Group(Element any, List<Merged> prepared, List<Element> stored, List<Element> written) {
+    void add(Comparison.Side side, Merged merged) {
+      switch (side) {
+        case PREPARED -> prepared.add(merged);
+        case STORED -> stored.add(merged.element());
+        case WRITTEN_BEFORE -> written.add(merged.element());
+      }
+    }
+  }
 
   @Override
   public List<Channel> channels() {
@@ -69,20 +77,28 @@ record CompareGroups(Comparison job) implements Stage<KV<byte[], Iterable<byte[]
       Difference difference = new Difference(job, out);
       try (Connection connection = job.endpoint().open()) {
         Reads reads = connection.reads().orElseThrow();
-        inChunks(partition.getValue(), codec, chunk -> judge(chunk, reads, difference, codec));
+inChunks(partition.getValue(), codec, difference::passes, chunk -> judge(chunk, reads, difference, codec));
       }
       difference.flush();
     };
   }
 
-  /** Hands over a partition's groups, some of one type at a time. */
-  static void inChunks(Iterable<byte[]> partition, ValueCodec codec, Consumer<List<Group>> judge)
+  /**
+   * Hands over a partition's groups, some of one type at a time.
+   *
+   * @param passes says of an element that is stored byte for byte whether that settles it
+   */
+  static void inChunks(Iterable<byte[]> partition, ValueCodec codec, Predicate<Element> passes, Consumer<List<Group>> judge)
       throws IOException {
     List<Group> chunk = new ArrayList<>();
     Groups.forEach(
         partition,
         (first, rest) -> {
-          Group group = decode(first, rest, codec);
+          Slice second = rest.next();
+          if (second != null && !rest.hasNext() && areTwins(first, second) && passes.test(codec.readElement(element(second)))) {
+            return;
+          }
+          Group group = decode(first, second, rest, codec);
           if (!chunk.isEmpty()
               && (chunk.size() == CHUNK
                   || !Subject.of(group.any()).equals(Subject.of(chunk.get(0).any())))) {
@@ -91,7 +107,9 @@ record CompareGroups(Comparison job) implements Stage<KV<byte[], Iterable<byte[]
           }
           chunk.add(group);
         });
-    judge.accept(chunk);
+    if (!chunk.isEmpty()) {
+      judge.accept(chunk);
+    }
   }
 
   /** Asks the store for what it holds under the keys of these groups. */
@@ -106,23 +124,32 @@ record CompareGroups(Comparison job) implements Stage<KV<byte[], Iterable<byte[]
     }
   }
 
-  private static Group decode(Slice first, Groups rest, ValueCodec codec) {
-    Group group = null;
-    for (Slice entry = first; entry != null; entry = rest.next()) {
-      ByteSource in = entry.subkey();
-      Comparison.Side side = SIDES.get(in.readByte());
-      Merged merged = Merged.read(codec, in);
-      if (group == null) {
-        group =
-            new Group(merged.element(), new ArrayList<>(1), new ArrayList<>(1), new ArrayList<>(0));
-      }
-      switch (side) {
-        case PREPARED -> group.prepared().add(merged);
-        case STORED -> group.stored().add(merged.element());
-        case WRITTEN_BEFORE -> group.written().add(merged.element());
-      }
+  /** Whether a prepared and a stored element have the same bytes, as most do on most nights. */
+  private static boolean areTwins(Slice prepared, Slice stored) {
+    return side(prepared) == Comparison.Side.PREPARED
+        && side(stored) == Comparison.Side.STORED
+        && element(prepared).hasSameRest(element(stored));
+  }
+
+  private static Comparison.Side side(Slice entry) {
+    return SIDES.get(entry.subkey().readByte());
+  }
+
+  private static ByteSource element(Slice entry) {
+    ByteSource in = entry.subkey();
+    in.skip(1);
+    return in;
+  }
+
+  private static Group decode(Slice first, @Nullable Slice second, Groups rest, ValueCodec codec) {
+    Merged any = Merged.read(codec, element(first));
+    Group group =
+        new Group(any.element(), new ArrayList<>(1), new ArrayList<>(1), new ArrayList<>(0));
+    group.add(side(first), any);
+    for (Slice entry = second; entry != null; entry = rest.next()) {
+      group.add(side(entry), Merged.read(codec, element(entry)));
     }
-    return requireNonNull(group);
+    return group;
   }
 
   /** The groups are all of one type. */

@@ -1,8 +1,9 @@
 package dev.graphloom.internal.deliver;
 
+import dev.graphloom.internal.codec.ByteSource;
+import dev.graphloom.internal.codec.ByteSink;
 import dev.graphloom.graph.Edge;
 import dev.graphloom.graph.Element;
-import dev.graphloom.internal.codec.Elements;
 import dev.graphloom.internal.codec.ValueCodec;
 import dev.graphloom.internal.codec.Values;
 import dev.graphloom.internal.files.Disk;
@@ -48,7 +49,7 @@ record Comparison(
     WriteOptions options,
     RunFolder folder)
     implements Serializable {
-  private static final Channel ELEMENTS = Channel.shuffled("elements");
+  static final Channel ELEMENTS = Channel.shuffled("elements");
 
   /** A lookup costs about as much as scanning this many elements. */
   static final int PROBE_COST = 4;
@@ -159,12 +160,24 @@ record Comparison(
     }
   }
 
-  private static Entry start(Outbox out, ValueCodec codec, Side side, Element element) {
+  /** Sends an element as a block holds it, unless it has no key. */
+  private static boolean send(Outbox out, ValueCodec codec, Side side, ByteSource element) {
     Entry entry = out.entry();
-    Elements.writePlace(codec, element, entry);
+    if (!codec.copyPlace(element, entry) && side == Side.STORED) {
+      return false;
+    }
     entry.endGroup();
     entry.writeByte(CompareGroups.SIDES.indexOf(side));
-    return entry;
+    element.copyRest(entry);
+    entry.endKey();
+    out.send(ELEMENTS, entry);
+    return true;
+  }
+
+  static void send(Outbox out, ValueCodec codec, Side side, Element element) {
+    ByteSink bytes = new ByteSink();
+    codec.writeElement(element, bytes);
+    send(out, codec, side, new ByteSource(bytes.buffer(), 0, bytes.size()));
   }
 
   private record ReadBlocks(Comparison job, Side side, RunFolder from) implements Stage<Parcel> {
@@ -176,25 +189,29 @@ record Comparison(
     @Override
     public Worker<Parcel> start(Outbox out) {
       ValueCodec codec = job.codec();
-      return parcel ->
-          parcel
-              .blocks()
-              .forEach(
-                  block ->
-                      block.forEach(
-                          from,
-                          (own, in) -> {
-                            Merged merged = Merged.read(own, in);
-                            if (side == Side.PREPARED
-                                || job.coverage()
-                                    .tables()
-                                    .containsKey(Subject.of(merged.element()))) {
-                              Entry entry = Comparison.start(out, codec, side, merged.element());
-                              merged.writeTo(codec, entry);
-                              entry.endKey();
-                              out.send(ELEMENTS, entry);
-                            }
-                          }));
+      return parcel -> {
+        for (Block block : parcel.blocks()) {
+          block.forEach(
+              from,
+              codec,
+              (own, in) -> {
+                if (side == Side.PREPARED && own.equals(codec)) {
+                  send(out, codec, side, in);
+                } else {
+                  recode(Merged.read(own, in), codec, out);
+                }
+              });
+        }
+      };
+    }
+
+    private void recode(Merged merged, ValueCodec codec, Outbox out) {
+      if (side == Side.PREPARED
+          || job.coverage().tables().containsKey(Subject.of(merged.element()))) {
+        ByteSink bytes = new ByteSink();
+        merged.writeTo(codec, bytes);
+        send(out, codec, side, new ByteSource(bytes.buffer(), 0, bytes.size()));
+      }
     }
   }
 
@@ -212,26 +229,25 @@ record Comparison(
         for (Block block :
             Scan.of(
                 job.endpoint(), job.coverage().table(subject), otherNames, job.folder(), codec)) {
-          block.elements(job.folder()).forEach(element -> send(element, codec, out));
+          block.forEach(
+              job.folder(),
+              (same, in) -> {
+                if (!send(out, codec, Side.STORED, in) && job.options().removes()) {
+                  countUnidentified(codec.readElement(in), out);
+                }
+              });
           Disk.remove(block.file(job.folder()));
         }
       };
     }
 
-    private void send(Element element, ValueCodec codec, Outbox out) {
-      if (Elements.isIdentified(element)) {
-        Entry entry = Comparison.start(out, codec, Side.STORED, element);
-        codec.writeElement(element, entry);
-        entry.endKey();
-        out.send(ELEMENTS, entry);
-      } else if (job.options().removes()) {
-        out.tally()
-            .counter(
-                Metric.KEPT,
-                Subject.of(element),
-                element instanceof Edge ? "an end has no identity" : "it has no identity")
-            .add(0, () -> Values.show(element.properties()));
-      }
+    private static void countUnidentified(Element element, Outbox out) {
+      out.tally()
+          .counter(
+              Metric.KEPT,
+              Subject.of(element),
+              element instanceof Edge ? "an end has no identity" : "it has no identity")
+          .add(0, () -> Values.show(element.properties()));
     }
   }
 }

@@ -49,13 +49,15 @@ final class Difference {
   private final ValueCodec codec;
   private final Map<Block.Kind, BlockWriter> blocks = new EnumMap<>(Block.Kind.class);
 
+  private final Map<Subject, Type> types = new HashMap<>();
+
   /** What is the same for all elements of a type. */
   private record Type(
       Subject subject,
       Table table,
       List<String> fields,
       List<Property> declared,
-      List<List<String>> unique) {}
+      List<List<String>> unique, List<EdgeType> chains) {}
 
   Difference(Comparison job, Outbox out) {
     this.job = job;
@@ -88,12 +90,29 @@ final class Difference {
         && (options.clear() || (options.sync() && group.prepared().isEmpty()));
   }
 
+  /**
+   * Counts an element that is stored just as it was prepared, and is alone in its place. False if it
+   * must be judged all the same.
+   */
+  boolean passes(Element element) {
+    Type type = types.computeIfAbsent(Subject.of(element), this::type);
+    boolean isSettled =
+        type.table() instanceof EdgeTable edges
+            ? edges.stored((Edge) element).equals(element.properties())
+            : type.chains().isEmpty() && !((VertexTable) type.table()).isLabelled();
+    if (options.clear() || !isSettled) {
+      return false;
+    }
+    countStored(type, element.properties());
+    tally.counter(Metric.UNCHANGED, type.subject()).add(1);
+    return true;
+  }
+
   /** Those whose keys are {@code held} have an edge that the load does not cover. */
   void vertices(VertexTable table, List<CompareGroups.Group> groups, Set<ByteBuffer> held) {
-    Type type = type(table);
+    Type type = type(Subject.of(table));
     boolean shared = job.coverage().plan().schema().vertex(table.type()).shared();
-    List<EdgeType> chains =
-        options.doubts() ? ChainGaps.of(job.coverage().plan(), type.subject()) : List.of();
+    
     for (CompareGroups.Group group : groups) {
       Element stored = group.stored().isEmpty() ? null : group.stored().get(0);
       if (stored != null) {
@@ -122,7 +141,7 @@ final class Difference {
           stored = null;
         }
       }
-      for (EdgeType chain : chains) {
+      for (EdgeType chain : type.chains()) {
         ChainGaps.send(chain, table, group, codec, out);
       }
       if (!group.prepared().isEmpty()) {
@@ -142,7 +161,7 @@ final class Difference {
   }
 
   void edges(EdgeTable table, List<CompareGroups.Group> groups) {
-    Type type = type(table);
+    Type type = type(Subject.of(table));
     groups.forEach(group -> pair(type, table, group));
   }
 
@@ -154,14 +173,15 @@ final class Difference {
     return job.coverage().plan().schema().vertex(table.type()).labels();
   }
 
-  private Type type(Table table) {
-    Subject subject = Subject.of(table);
+  private Type type(Subject subject) {
+    Table table = job.coverage().table(subject);
     return new Type(
         subject,
         table,
         table.fields(),
         job.coverage().declared(table),
-        job.unique().getOrDefault(subject, List.of()));
+        job.unique().getOrDefault(subject, List.of()),
+        options.doubts() ? ChainGaps.of(job.coverage().plan(), subject) : List.of());
   }
 
   private void pair(Type type, EdgeTable table, CompareGroups.Group group) {

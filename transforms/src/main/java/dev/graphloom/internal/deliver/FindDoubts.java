@@ -52,8 +52,7 @@ record FindDoubts(Endpoint endpoint, Plan plan) implements Stage<KV<byte[], Iter
         if (reads != null) {
           CompareGroups.inChunks(
               shard.getValue(),
-              codec,
-              groups -> judge(declared.of(Subject.of(groups.get(0).any())), groups, reads, out));
+              codec, twin -> false, groups -> judge(declared.of(Subject.of(groups.get(0).any())), groups, reads, out));
         }
       }
     };

@@ -32,7 +32,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class PipelineGate extends PTransform<PCollection<Vertex>, PCollection<Receipt>> {
   private static final long serialVersionUID = 1L;
-  private static final Channel ELEMENTS = Channel.shuffled("compared");
 
   private final WriteGroups sink;
   private final Grouping grouping;
@@ -53,7 +52,7 @@ final class PipelineGate extends PTransform<PCollection<Vertex>, PCollection<Rec
     }
     flow.apply(
         "Read chains", flow.spread("Store", List.of(sink), WriteGroups.class), new ReadChains());
-    flow.group("Compare", ELEMENTS, new FindDoubts(sink.endpoint(), sink.plan()));
+    flow.group("Compare", Comparison.ELEMENTS, new FindDoubts(sink.endpoint(), sink.plan()));
     flow.group("Check chains", ChainGaps.CHANNEL, new ChainGaps(sink.plan()));
     return flow.apply("Judge", flow.receipt(), new Judge(sink));
   }
@@ -63,20 +62,10 @@ final class PipelineGate extends PTransform<PCollection<Vertex>, PCollection<Rec
     return connection.reads().filter(reads -> Retries.call(reads::id).isPresent());
   }
 
-  private static void send(Comparison.Side side, Element element, ValueCodec codec, Outbox out) {
-    Entry entry = out.entry();
-    Elements.writePlace(codec, element, entry);
-    entry.endGroup();
-    entry.writeByte(CompareGroups.SIDES.indexOf(side));
-    codec.writeElement(element, entry);
-    entry.endKey();
-    out.send(ELEMENTS, entry);
-  }
-
   private record Send<E extends Element>(Plan plan) implements Stage<E> {
     @Override
     public List<Channel> channels() {
-      return List.of(ELEMENTS);
+      return List.of(Comparison.ELEMENTS);
     }
 
     @Override
@@ -87,7 +76,7 @@ final class PipelineGate extends PTransform<PCollection<Vertex>, PCollection<Rec
         Subject subject = Subject.of(element);
         if (FindDoubts.arePossible(plan, declared.of(subject))) {
           out.tally().counter(Metric.PREPARED, subject).add(1);
-          send(Comparison.Side.PREPARED, element, codec, out);
+          Comparison.send(out, codec, Comparison.Side.PREPARED, element);
         }
       };
     }
@@ -97,7 +86,7 @@ final class PipelineGate extends PTransform<PCollection<Vertex>, PCollection<Rec
   private record ReadChains() implements Stage<WriteGroups> {
     @Override
     public List<Channel> channels() {
-      return List.of(ELEMENTS);
+      return List.of(Comparison.ELEMENTS);
     }
 
     @Override
@@ -119,11 +108,7 @@ final class PipelineGate extends PTransform<PCollection<Vertex>, PCollection<Rec
       reads.scan(
           table,
           false,
-          stored -> {
-            if (Elements.isIdentified(stored)) {
-              send(Comparison.Side.STORED, stored, codec, out);
-            }
-          });
+          stored -> Comparison.send(out, codec, Comparison.Side.STORED, stored));
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.graphloom.internal.shuffle;
 
+import java.util.HashSet;
+import java.util.Set;
 import dev.graphloom.internal.workspace.Receipt;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -42,6 +44,8 @@ public final class Flow {
   private final Pipeline pipeline;
   private final Grouping grouping;
   private final @Nullable Overflow overflow;
+  private final @Nullable LastTasks lastTasks;
+  private final Set<PCollection<?>> spread = new HashSet<>();
   private final Map<Channel, List<PCollection<KV<byte[], byte[]>>>> sent = new HashMap<>();
   private final List<PCollection<Receipt>> receipts = new ArrayList<>();
   private final List<String> stages = new ArrayList<>();
@@ -52,6 +56,11 @@ public final class Flow {
   }
 
   public Flow(Pipeline pipeline, Grouping grouping, @Nullable Overflow overflow) {
+    this(pipeline, grouping, overflow, null);
+  }
+
+  Flow(Pipeline pipeline, Grouping grouping, @Nullable Overflow overflow, @Nullable LastTasks lastTasks) {
+    this.lastTasks = lastTasks;
     this.pipeline = pipeline;
     this.grouping = grouping;
     this.overflow = overflow;
@@ -86,9 +95,14 @@ public final class Flow {
   public <T extends Serializable> PCollection<T> spread(String name, List<T> tasks, Class<T> type) {
     Read.Bounded<T> read = Read.from(new Spread<>(tasks, type));
     // Beam would first generate code for a splittable DoFn, only for the runner to replace it.
-    return ExperimentalOptions.hasExperiment(pipeline.getOptions(), PRIMITIVE_READ)
+    PCollection<T> spreadOut = ExperimentalOptions.hasExperiment(pipeline.getOptions(), PRIMITIVE_READ)
         ? pipeline.apply(name, new SplittableParDo.PrimitiveBoundedRead<>(read))
         : pipeline.apply(name, read);
+    if (lastTasks != null) {
+      lastTasks.expect(tasks.size());
+      spread.add(spreadOut);
+    }
+    return spreadOut;
   }
 
   /**
@@ -98,7 +112,7 @@ public final class Flow {
    *     a {@code Wait} only if there is some input.
    */
   public <I> PCollection<Receipt> apply(String name, PCollection<I> input, Stage<I> stage) {
-    PCollectionTuple outputs = run(name, input, stage);
+    PCollectionTuple outputs = run(name, input, lastTasks != null && spread.remove(input) ? lastTasks.around(stage) : stage);
     for (Channel channel : stage.channels()) {
       sent.computeIfAbsent(channel, key -> new ArrayList<>())
           .add(outputs.get(StageFn.tag(channel)));

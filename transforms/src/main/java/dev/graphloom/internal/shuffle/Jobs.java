@@ -25,8 +25,8 @@ public record Jobs(Runner runner, RunFolder folder, Grouping grouping, Progress 
     String attempt = job + "-" + UUID.randomUUID();
     Path draft = folder.work("drafts").resolve(attempt);
     Path overflow = folder.work("overflow").resolve(attempt);
-    runner.run(
-        job,
+    try (LastTasks lastTasks = runner.pollsWhenIdle() ? new LastTasks() : null) {
+ runner.run( job,
         tasks,
         pipeline -> {
           Flow flow =
@@ -37,11 +37,12 @@ public record Jobs(Runner runner, RunFolder folder, Grouping grouping, Progress 
                       overflow.toString(),
                       runner.shufflesInTheHeap()
                           && grouping.isPacked()
-                          && overflow.getFileSystem().equals(FileSystems.getDefault())));
+                          && overflow.getFileSystem().equals(FileSystems.getDefault())), lastTasks);
           build.accept(flow);
           flow.apply("Commit the receipt", flow.receipt(), new Commit(draft.toString()));
         });
-    Disk.remove(overflow);
+    }
+ Disk.remove(overflow);
     Receipt receipt = Receipt.fromBytes(Sealed.read(draft));
     Disk.remove(draft);
     return receipt;

@@ -86,12 +86,18 @@ public record Block(Kind kind, String id, long entries, long bytes) implements S
 
   /** Calls back with each entry, in order, and the codec that reads it. */
   public void forEach(RunFolder folder, BiConsumer<ValueCodec, ByteSource> consumer) {
+    forEach(folder, ValueCodec.PLAIN, consumer);
+  }
+
+  /** The codec is the {@code usual} one itself if that has the block's dictionary. */
+  public void forEach(RunFolder folder, ValueCodec usual, BiConsumer<ValueCodec, ByteSource> consumer) {
     byte[] file = Disk.read(file(folder));
     if (!isSound(file)) {
       throw Sealed.damaged(file(folder));
     }
     ByteSource in = new ByteSource(file, 0, file.length - Long.BYTES);
-    ValueCodec codec = readDictionary(in);
+    ValueCodec own = readDictionary(in);
+    ValueCodec codec = own.dictionary().equals(usual.dictionary()) ? usual : own;
     while (in.hasMore()) {
       int length = in.readInt();
       consumer.accept(codec, new ByteSource(file, in.position(), in.position() + length));

@@ -22,6 +22,11 @@ public interface Runner {
     return name().equals("direct");
   }
 
+  /** Whether its workers are threads of this process, which keep a core busy when they have no task. */
+  default boolean pollsWhenIdle() {
+    return false;
+  }
+
   /** How many tasks it runs at once when not told otherwise. */
   int parallelism();
 

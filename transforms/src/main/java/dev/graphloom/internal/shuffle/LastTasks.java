@@ -1,0 +1,106 @@
+package dev.graphloom.internal.shuffle;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Has the threads of one job in this process sleep until its last tasks are done. An idle thread of
+ * the DirectRunner polls without pause, and takes a core from those tasks, the JIT compiler and the
+ * store. Nothing is delayed, since the {@code GroupByKey} that follows waits for them all.
+ */
+final class LastTasks implements AutoCloseable {
+  private static final Map<String, LastTasks> OPEN = new ConcurrentHashMap<>();
+
+  private final String job = UUID.randomUUID().toString();
+  private int unstarted;
+  private int running;
+  private boolean isOver;
+
+  LastTasks() {
+    OPEN.put(job, this);
+  }
+
+  synchronized void expect(int tasks) {
+    unstarted += tasks;
+  }
+
+  /** For a stage whose elements are expected tasks. */
+  <I> Stage<I> around(Stage<I> stage) {
+    return new Counted<>(job, stage);
+  }
+
+  @Override
+  public void close() {
+    OPEN.remove(job);
+    release();
+  }
+
+  private synchronized void release() {
+    isOver = true;
+    notifyAll();
+  }
+
+  private synchronized void begin() {
+    unstarted--;
+    running++;
+  }
+
+  private synchronized void end() {
+    running--;
+    notifyAll();
+  }
+
+  private synchronized void await() throws InterruptedIOException {
+    try {
+      while (unstarted == 0 && running > 0 && !isOver) {
+        wait();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("the job was cancelled");
+    }
+  }
+
+  private record Counted<I>(String job, Stage<I> stage) implements Stage<I> {
+    @Override
+    public List<Channel> channels() {
+      return stage.channels();
+    }
+
+    @Override
+    public Worker<I> start(Outbox out) {
+      LastTasks tasks = requireNonNull(OPEN.get(job), "the job is over");
+      Worker<I> worker = stage.start(out);
+      return new Worker<>() {
+        @Override
+        public void process(I task) throws IOException {
+          boolean isDone = false;
+          tasks.begin();
+          try {
+            worker.process(task);
+            isDone = true;
+          } finally {
+            if (isDone) {
+              tasks.end();
+            } else {
+              tasks.release();
+            }
+          }
+        }
+
+        @Override
+        public void finish() throws IOException {
+          worker.finish();
+          out.flush();
+          tasks.await();
+        }
+      };
+    }
+  }
+}
