@@ -31,15 +31,15 @@ import org.jspecify.annotations.Nullable;
  * edges. Each batch commits only if the store matched every row of it, and a retried bundle changes
  * nothing. The result has one element, the number of elements stored, and can be waited on.
  *
- * <p>Before it writes anything, it fails the pipeline where a load of a part of the data would stop:
- * if it would change a stored sum or list, break a chain, or cannot tell new parallel edges from
- * stored ones. So it does if a property's default would replace another stored value. See {@link
- * #withOverwrite}.
+ * <p>Before it writes anything, it fails the pipeline where a load of a part of the data would
+ * stop: if it would change a stored sum or list, break a chain, or cannot tell new parallel edges
+ * from stored ones. So it does if a property's default would replace another stored value. See
+ * {@link #withOverwrite}.
  *
  * <p>If the store refuses an element, or an edge's end is not there, the rest is written and the
  * pipeline then fails with samples. Both inputs must be bounded and in the global window, and hold
- * only types that the manifest declares. For other targets, expectations, a sync or a resume, use {@link
- * Graphloom}.
+ * only types that the manifest declares. For other targets, expectations, a sync or a resume, use
+ * {@link Graphloom}.
  */
 public final class WriteGraph extends PTransform<PCollection<Vertex>, PCollection<Long>> {
   private static final long serialVersionUID = 1L;

@@ -1,8 +1,8 @@
 package dev.graphloom.spi;
 
-import java.util.Optional;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * A notice board on which the loads of one database see each other. The engine decides who may go

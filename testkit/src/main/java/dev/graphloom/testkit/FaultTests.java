@@ -154,7 +154,8 @@ interface FaultTests extends Rigged {
     assumeTrue(rig.has(Connection::upserts), "the store takes no batches");
     List<Element> elements = Library.of(40);
     rig.prepare(elements);
-    WriteGraph sink = WriteGraph.to(rig.target(), Manifest.parse(Prepared.MANIFEST)).withOverwrite();
+    WriteGraph sink =
+        WriteGraph.to(rig.target(), Manifest.parse(Prepared.MANIFEST)).withOverwrite();
     Pipeline pipeline = Pipeline.create(TestRunner.options(4));
     PCollection<Vertex> vertices = Prepared.only(Vertex.class, elements, pipeline);
     PCollection<Edge> edges = Prepared.only(Edge.class, elements, pipeline);

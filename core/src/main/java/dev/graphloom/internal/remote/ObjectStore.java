@@ -67,7 +67,7 @@ public interface ObjectStore {
     return false;
   }
 
-  /** What lets a worker reach this store as this process does.  */
+  /** What lets a worker reach this store as this process does. */
   default Map<String, String> settings() {
     return Map.of();
   }

@@ -1,6 +1,5 @@
 package dev.graphloom.internal.tally;
 
-import java.util.StringJoiner;
 import dev.graphloom.internal.codec.ByteSink;
 import dev.graphloom.internal.codec.ByteSource;
 import java.util.Arrays;
@@ -9,6 +8,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.SortedSet;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;

@@ -1,7 +1,5 @@
 package dev.graphloom.app.runner;
 
-import org.apache.flink.api.common.ExecutionConfig;
-import java.util.Optional;
 import dev.graphloom.graph.LoadException;
 import dev.graphloom.internal.workspace.RunFolder;
 import dev.graphloom.internal.workspace.Runner;
@@ -11,11 +9,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.beam.sdk.Pipeline;
+import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.client.program.ClusterClient;
 import org.apache.flink.configuration.Configuration;

@@ -1,7 +1,5 @@
 package dev.graphloom.app.cli;
 
-import dev.graphloom.internal.remote.ObjectStores;
-import java.net.URI;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,8 +7,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.graphloom.app.sources.Buckets;
 import dev.graphloom.internal.files.Disk;
 import dev.graphloom.internal.files.OutputFolder;
+import dev.graphloom.internal.remote.ObjectStores;
 import dev.graphloom.testservers.S3Server;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;

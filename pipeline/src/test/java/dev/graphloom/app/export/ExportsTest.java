@@ -1,7 +1,5 @@
 package dev.graphloom.app.export;
 
-import java.util.stream.Stream;
-import java.time.ZonedDateTime;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -19,6 +17,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.Statement;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -28,6 +27,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -102,7 +102,8 @@ class ExportsTest {
     Vertex ada = Prepared.person(1);
 
     Prepared.of(
-            folder, List.of(ada, Prepared.edge(ada, "knows", ada, 0, "at", times, "at_zone", "own")))
+            folder,
+            List.of(ada, Prepared.edge(ada, "knows", ada, 0, "at", times, "at_zone", "own")))
         .load(target("parquet"));
 
     assertThat(duckDb("SELECT at_zone, at_zone_ FROM '%s/knows.parquet'"))

@@ -307,7 +307,9 @@ class FollowGateTest {
   @Timeout(60)
   void aRunningFollowerFindsAVertexThatTookAnothersPlace() {
     Till others = leaveCustomersToOthers();
-    others.with("manifest.yaml", "sources: {c: customers.csv}\nvertices: {Customer: {identity: {id: INT}, properties: [name]}}");
+    others.with(
+        "manifest.yaml",
+        "sources: {c: customers.csv}\nvertices: {Customer: {identity: {id: INT}, properties: [name]}}");
     others.append("customers.csv", "3,Cy\n").load().run();
 
     till.append("sales.jsonl", sale(11, 1, 10))

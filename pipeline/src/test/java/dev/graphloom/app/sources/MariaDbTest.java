@@ -232,7 +232,8 @@ class MariaDbTest {
         .contains("\"new\"")
         .doesNotContain("\"a\"");
 
-    server.execute("shop", "DELETE FROM t WHERE id = 2; INSERT INTO t VALUES (5, 'e', '2020-01-01')");
+    server.execute(
+        "shop", "DELETE FROM t WHERE id = 2; INSERT INTO t VALUES (5, 'e', '2020-01-01')");
     Epoch late = load.follow(folder.resolve("state")).once();
     assertThat(List.of(late.added(), late.withdrawn())).containsExactly(1L, 0L);
     Epoch synced = load.withSync().withMaxDeletes(1).follow(folder.resolve("state")).once();

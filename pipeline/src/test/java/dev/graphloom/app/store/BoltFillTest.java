@@ -1,9 +1,9 @@
 package dev.graphloom.app.store;
 
-import static dev.graphloom.testkit.Prepared.messages;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static dev.graphloom.testkit.Prepared.OPTIONS;
+import static dev.graphloom.testkit.Prepared.messages;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.graphloom.app.Neo4jServer;
 import dev.graphloom.graph.Element;

@@ -1,6 +1,5 @@
 package dev.graphloom.app.store;
 
-import java.util.function.Consumer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,6 +9,7 @@ import dev.graphloom.app.Neo4jServer;
 import dev.graphloom.ledger.Ledger;
 import dev.graphloom.testkit.Night;
 import java.nio.file.Path;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -152,7 +152,10 @@ class LabelsAndTypesTest {
 
   private Graphloom cooks(String rows) {
     return Night.of(
-            folder, "{name: P, identity: [id], properties: [kind], labels: [{field: kind}]}", "", "")
+            folder,
+            "{name: P, identity: [id], properties: [kind], labels: [{field: kind}]}",
+            "",
+            "")
         .with("p.jsonl", "{vertex: P}", rows)
         .load(server.uri());
   }

@@ -1,20 +1,18 @@
 package dev.graphloom.app.store;
 
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.graphloom.internal.files.Disk;
-import dev.graphloom.ledger.Ledger;
-import dev.graphloom.Graphloom;
-import dev.graphloom.Manifest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.graphloom.Graphloom;
+import dev.graphloom.Manifest;
 import dev.graphloom.graph.Edge;
 import dev.graphloom.graph.Element;
 import dev.graphloom.graph.Labels;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
 import dev.graphloom.graph.Vertex;
+import dev.graphloom.internal.files.Disk;
+import dev.graphloom.ledger.Ledger;
 import dev.graphloom.spi.Layout;
 import dev.graphloom.testkit.FileStoreContract;
 import java.io.ByteArrayOutputStream;
@@ -39,6 +37,8 @@ import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVRecord;
 import org.apache.commons.csv.QuoteMode;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Reads the files as the importer and then the script would. {@link BulkPathTest} runs the real

@@ -77,9 +77,9 @@ class WriteGraphTest {
   void aPartOfTheDataFailsBeforeAnyWriteUnlessItMayOverwrite() {
     WriteGraph members =
         WriteGraph.to(
-            server.uri(),
-            Manifest.parse(
-                """
+                server.uri(),
+                Manifest.parse(
+                    """
                 sources: {rows: rows.jsonl}
                 vertices:
                   person:
@@ -88,7 +88,8 @@ class WriteGraphTest {
                 edges:
                   person -knows-> person: {to_key: friend}
                   person -next-> person: {chain: {order_by: id}}
-                """)).withShards(2);
+                """))
+            .withShards(2);
     Vertex ada = person(1, "spent", 105, "tier", "gold");
     List<Element> whole =
         List.of(ada, person(2), edge(ada, "knows", ada, 0), edge(ada, "knows", person(2), 0));

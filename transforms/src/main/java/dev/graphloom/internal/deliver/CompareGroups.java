@@ -1,9 +1,5 @@
 package dev.graphloom.internal.deliver;
 
-import java.io.IOException;
-import java.util.function.Consumer;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 import dev.graphloom.graph.Edge;
 import dev.graphloom.graph.Element;
 import dev.graphloom.graph.Struct;
@@ -24,15 +20,19 @@ import dev.graphloom.spi.EdgeTable;
 import dev.graphloom.spi.Reads;
 import dev.graphloom.spi.Table;
 import dev.graphloom.spi.VertexTable;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.beam.sdk.values.KV;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gathers what is prepared and stored under each key, asks the store for the rest, and has it
@@ -77,7 +77,11 @@ record CompareGroups(Comparison job) implements Stage<KV<byte[], Iterable<byte[]
       Difference difference = new Difference(job, out);
       try (Connection connection = job.endpoint().open()) {
         Reads reads = connection.reads().orElseThrow();
-inChunks(partition.getValue(), codec, difference::passes, chunk -> judge(chunk, reads, difference, codec));
+        inChunks(
+            partition.getValue(),
+            codec,
+            difference::passes,
+            chunk -> judge(chunk, reads, difference, codec));
       }
       difference.flush();
     };
@@ -88,14 +92,21 @@ inChunks(partition.getValue(), codec, difference::passes, chunk -> judge(chunk, 
    *
    * @param passes says of an element that is stored byte for byte whether that settles it
    */
-  static void inChunks(Iterable<byte[]> partition, ValueCodec codec, Predicate<Element> passes, Consumer<List<Group>> judge)
+  static void inChunks(
+      Iterable<byte[]> partition,
+      ValueCodec codec,
+      Predicate<Element> passes,
+      Consumer<List<Group>> judge)
       throws IOException {
     List<Group> chunk = new ArrayList<>();
     Groups.forEach(
         partition,
         (first, rest) -> {
           Slice second = rest.next();
-          if (second != null && !rest.hasNext() && areTwins(first, second) && passes.test(codec.readElement(element(second)))) {
+          if (second != null
+              && !rest.hasNext()
+              && areTwins(first, second)
+              && passes.test(codec.readElement(element(second)))) {
             return;
           }
           Group group = decode(first, second, rest, codec);

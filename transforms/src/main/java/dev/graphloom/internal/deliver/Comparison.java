@@ -1,9 +1,9 @@
 package dev.graphloom.internal.deliver;
 
-import dev.graphloom.internal.codec.ByteSource;
-import dev.graphloom.internal.codec.ByteSink;
 import dev.graphloom.graph.Edge;
 import dev.graphloom.graph.Element;
+import dev.graphloom.internal.codec.ByteSink;
+import dev.graphloom.internal.codec.ByteSource;
 import dev.graphloom.internal.codec.ValueCodec;
 import dev.graphloom.internal.codec.Values;
 import dev.graphloom.internal.files.Disk;

@@ -1,7 +1,5 @@
 package dev.graphloom.internal.deliver;
 
-import java.util.stream.IntStream;
-import dev.graphloom.internal.plan.LabelRule;
 import dev.graphloom.graph.Edge;
 import dev.graphloom.graph.Element;
 import dev.graphloom.graph.Labels;
@@ -11,6 +9,7 @@ import dev.graphloom.internal.codec.Elements;
 import dev.graphloom.internal.codec.ValueCodec;
 import dev.graphloom.internal.codec.Values;
 import dev.graphloom.internal.plan.EdgeType;
+import dev.graphloom.internal.plan.LabelRule;
 import dev.graphloom.internal.plan.Property;
 import dev.graphloom.internal.shuffle.Outbox;
 import dev.graphloom.internal.tally.Counter;
@@ -34,6 +33,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,7 +57,8 @@ final class Difference {
       Table table,
       List<String> fields,
       List<Property> declared,
-      List<List<String>> unique, List<EdgeType> chains) {}
+      List<List<String>> unique,
+      List<EdgeType> chains) {}
 
   Difference(Comparison job, Outbox out) {
     this.job = job;
@@ -91,8 +92,8 @@ final class Difference {
   }
 
   /**
-   * Counts an element that is stored just as it was prepared, and is alone in its place. False if it
-   * must be judged all the same.
+   * Counts an element that is stored just as it was prepared, and is alone in its place. False if
+   * it must be judged all the same.
    */
   boolean passes(Element element) {
     Type type = types.computeIfAbsent(Subject.of(element), this::type);
@@ -112,7 +113,7 @@ final class Difference {
   void vertices(VertexTable table, List<CompareGroups.Group> groups, Set<ByteBuffer> held) {
     Type type = type(Subject.of(table));
     boolean shared = job.coverage().plan().schema().vertex(table.type()).shared();
-    
+
     for (CompareGroups.Group group : groups) {
       Element stored = group.stored().isEmpty() ? null : group.stored().get(0);
       if (stored != null) {
@@ -221,7 +222,8 @@ final class Difference {
               .toList();
       IntStream.of(table.match(wanted, others))
           .filter(s -> s != EdgeTable.ABSENT)
-          .forEach(s -> count(tally.counter(Metric.DOUBLED, type.subject()), group.any(), () -> ""));
+          .forEach(
+              s -> count(tally.counter(Metric.DOUBLED, type.subject()), group.any(), () -> ""));
     }
     if (options.removes() && matched.cardinality() < stored.size()) {
       Map<Struct, Long> staying =

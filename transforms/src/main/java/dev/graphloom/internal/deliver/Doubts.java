@@ -22,10 +22,10 @@ record Doubts(String choices) {
   static final String STILL_WANTED = "still wanted";
   static final String NO_LONGER_WANTED = "no longer wanted";
 
-  
-  static final Doubts IN_A_LOAD = new Doubts(
-      ". If this input is the whole, load it with --sync; to let its values win and keep the rest, use"
-          + " --overwrite; to add it to the earlier records, load them with `graphloom follow`");
+  static final Doubts IN_A_LOAD =
+      new Doubts(
+          ". If this input is the whole, load it with --sync; to let its values win and keep the rest, use"
+              + " --overwrite; to add it to the earlier records, load them with `graphloom follow`");
 
   static final Doubts IN_A_PIPELINE =
       new Doubts(
@@ -101,8 +101,7 @@ record Doubts(String choices) {
   }
 
   /** Without identities, an edge that equals a stored one may be that edge or one more. */
-  private void checkParallel(
-      Reads reads, EdgeTable table, Tally difference, Tally findings) {
+  private void checkParallel(Reads reads, EdgeTable table, Tally difference, Tally findings) {
     Subject subject = Subject.of(table);
     Counter created = difference.counter(Metric.CREATED, subject);
     long matched = table.rows() - created.count();

@@ -52,7 +52,9 @@ record FindDoubts(Endpoint endpoint, Plan plan) implements Stage<KV<byte[], Iter
         if (reads != null) {
           CompareGroups.inChunks(
               shard.getValue(),
-              codec, twin -> false, groups -> judge(declared.of(Subject.of(groups.get(0).any())), groups, reads, out));
+              codec,
+              twin -> false,
+              groups -> judge(declared.of(Subject.of(groups.get(0).any())), groups, reads, out));
         }
       }
     };
@@ -71,7 +73,9 @@ record FindDoubts(Endpoint endpoint, Plan plan) implements Stage<KV<byte[], Iter
         chains.forEach(chain -> ChainGaps.send(chain, (VertexTable) table, group, codec, out));
         if (!group.stored().isEmpty()) {
           Struct stored = group.stored().get(0).properties();
-          group.prepared().forEach(given -> judgeValues(table, given.element(), stored, out.tally()));
+          group
+              .prepared()
+              .forEach(given -> judgeValues(table, given.element(), stored, out.tally()));
         }
       }
     }
@@ -116,7 +120,8 @@ record FindDoubts(Endpoint endpoint, Plan plan) implements Stage<KV<byte[], Iter
           Elements.rank(given),
           () ->
               "%s: %s becomes %s"
-                  .formatted(Values.show(given), Values.show(name, before), Values.show(name, now)));
+                  .formatted(
+                      Values.show(given), Values.show(name, before), Values.show(name, now)));
     }
   }
 }

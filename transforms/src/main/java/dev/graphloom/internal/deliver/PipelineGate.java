@@ -4,11 +4,9 @@ import dev.graphloom.graph.Edge;
 import dev.graphloom.graph.Element;
 import dev.graphloom.graph.LoadException;
 import dev.graphloom.graph.Vertex;
-import dev.graphloom.internal.codec.Elements;
 import dev.graphloom.internal.codec.ValueCodec;
 import dev.graphloom.internal.plan.Plan;
 import dev.graphloom.internal.shuffle.Channel;
-import dev.graphloom.internal.shuffle.Entry;
 import dev.graphloom.internal.shuffle.Flow;
 import dev.graphloom.internal.shuffle.Grouping;
 import dev.graphloom.internal.shuffle.Outbox;
@@ -106,9 +104,7 @@ final class PipelineGate extends PTransform<PCollection<Vertex>, PCollection<Rec
 
     private static void scan(Reads reads, VertexTable table, ValueCodec codec, Outbox out) {
       reads.scan(
-          table,
-          false,
-          stored -> Comparison.send(out, codec, Comparison.Side.STORED, stored));
+          table, false, stored -> Comparison.send(out, codec, Comparison.Side.STORED, stored));
     }
   }
 

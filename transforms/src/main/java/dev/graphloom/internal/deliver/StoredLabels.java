@@ -1,23 +1,23 @@
 package dev.graphloom.internal.deliver;
 
-import dev.graphloom.spi.Reads;
-import dev.graphloom.internal.plan.LabelRule;
-import dev.graphloom.internal.diagnostic.Printable;
-import dev.graphloom.internal.codec.Values;
-import dev.graphloom.internal.codec.Elements;
-import dev.graphloom.graph.Value;
 import dev.graphloom.graph.Element;
-import java.util.stream.Stream;
 import dev.graphloom.graph.Labels;
 import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.codec.Elements;
+import dev.graphloom.internal.codec.Values;
+import dev.graphloom.internal.diagnostic.Printable;
+import dev.graphloom.internal.plan.LabelRule;
 import dev.graphloom.internal.tally.Metric;
 import dev.graphloom.internal.tally.Subject;
 import dev.graphloom.internal.tally.Tally;
+import dev.graphloom.spi.Reads;
 import dev.graphloom.spi.VertexTable;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** Compares labels as sets, and only those that the load answers for. */
 final class StoredLabels {
@@ -50,7 +50,6 @@ final class StoredLabels {
     }
     return Labels.with(stored, own.equals(Set.copyOf(goal)) ? goal : own);
   }
-
 
   /** Counts the labels that would go with a vertex, and that nothing shows to be the load's. */
   static void countUnknown(VertexTable table, LabelRule rule, Element gone, Tally tally) {

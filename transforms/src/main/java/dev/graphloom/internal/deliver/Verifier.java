@@ -99,7 +99,6 @@ record Verifier(
     return outcome;
   }
 
-
   /** A first load creates edges without looking, so it repeats those that others make meanwhile. */
   static void refuseDoubles(Tally difference, Tally outcome) {
     Counter doubled = difference.sum(Metric.DOUBLED, key -> true);

@@ -1,6 +1,5 @@
 package dev.graphloom.internal.follow;
 
-import dev.graphloom.spi.VertexTable;
 import static java.util.Objects.requireNonNull;
 
 import dev.graphloom.graph.Edge;
@@ -23,6 +22,7 @@ import dev.graphloom.spi.Connection;
 import dev.graphloom.spi.EdgeTable;
 import dev.graphloom.spi.Reads;
 import dev.graphloom.spi.Table;
+import dev.graphloom.spi.VertexTable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

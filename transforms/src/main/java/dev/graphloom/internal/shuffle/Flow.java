@@ -1,13 +1,13 @@
 package dev.graphloom.internal.shuffle;
 
-import java.util.HashSet;
-import java.util.Set;
 import dev.graphloom.internal.workspace.Receipt;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.coders.ByteArrayCoder;
 import org.apache.beam.sdk.coders.Coder;
@@ -59,7 +59,11 @@ public final class Flow {
     this(pipeline, grouping, overflow, null);
   }
 
-  Flow(Pipeline pipeline, Grouping grouping, @Nullable Overflow overflow, @Nullable LastTasks lastTasks) {
+  Flow(
+      Pipeline pipeline,
+      Grouping grouping,
+      @Nullable Overflow overflow,
+      @Nullable LastTasks lastTasks) {
     this.lastTasks = lastTasks;
     this.pipeline = pipeline;
     this.grouping = grouping;
@@ -95,9 +99,10 @@ public final class Flow {
   public <T extends Serializable> PCollection<T> spread(String name, List<T> tasks, Class<T> type) {
     Read.Bounded<T> read = Read.from(new Spread<>(tasks, type));
     // Beam would first generate code for a splittable DoFn, only for the runner to replace it.
-    PCollection<T> spreadOut = ExperimentalOptions.hasExperiment(pipeline.getOptions(), PRIMITIVE_READ)
-        ? pipeline.apply(name, new SplittableParDo.PrimitiveBoundedRead<>(read))
-        : pipeline.apply(name, read);
+    PCollection<T> spreadOut =
+        ExperimentalOptions.hasExperiment(pipeline.getOptions(), PRIMITIVE_READ)
+            ? pipeline.apply(name, new SplittableParDo.PrimitiveBoundedRead<>(read))
+            : pipeline.apply(name, read);
     if (lastTasks != null) {
       lastTasks.expect(tasks.size());
       spread.add(spreadOut);
@@ -112,7 +117,11 @@ public final class Flow {
    *     a {@code Wait} only if there is some input.
    */
   public <I> PCollection<Receipt> apply(String name, PCollection<I> input, Stage<I> stage) {
-    PCollectionTuple outputs = run(name, input, lastTasks != null && spread.remove(input) ? lastTasks.around(stage) : stage);
+    PCollectionTuple outputs =
+        run(
+            name,
+            input,
+            lastTasks != null && spread.remove(input) ? lastTasks.around(stage) : stage);
     for (Channel channel : stage.channels()) {
       sent.computeIfAbsent(channel, key -> new ArrayList<>())
           .add(outputs.get(StageFn.tag(channel)));

@@ -26,23 +26,25 @@ public record Jobs(Runner runner, RunFolder folder, Grouping grouping, Progress 
     Path draft = folder.work("drafts").resolve(attempt);
     Path overflow = folder.work("overflow").resolve(attempt);
     try (LastTasks lastTasks = runner.pollsWhenIdle() ? new LastTasks() : null) {
- runner.run( job,
-        tasks,
-        pipeline -> {
-          Flow flow =
-              new Flow(
-                  pipeline,
-                  grouping,
-                  new Overflow(
-                      overflow.toString(),
-                      runner.shufflesInTheHeap()
-                          && grouping.isPacked()
-                          && overflow.getFileSystem().equals(FileSystems.getDefault())), lastTasks);
-          build.accept(flow);
-          flow.apply("Commit the receipt", flow.receipt(), new Commit(draft.toString()));
-        });
+      runner.run(
+          job,
+          tasks,
+          pipeline -> {
+            Flow flow =
+                new Flow(
+                    pipeline,
+                    grouping,
+                    new Overflow(
+                        overflow.toString(),
+                        runner.shufflesInTheHeap()
+                            && grouping.isPacked()
+                            && overflow.getFileSystem().equals(FileSystems.getDefault())),
+                    lastTasks);
+            build.accept(flow);
+            flow.apply("Commit the receipt", flow.receipt(), new Commit(draft.toString()));
+          });
     }
- Disk.remove(overflow);
+    Disk.remove(overflow);
     Receipt receipt = Receipt.fromBytes(Sealed.read(draft));
     Disk.remove(draft);
     return receipt;

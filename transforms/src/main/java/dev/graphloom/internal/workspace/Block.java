@@ -90,7 +90,8 @@ public record Block(Kind kind, String id, long entries, long bytes) implements S
   }
 
   /** The codec is the {@code usual} one itself if that has the block's dictionary. */
-  public void forEach(RunFolder folder, ValueCodec usual, BiConsumer<ValueCodec, ByteSource> consumer) {
+  public void forEach(
+      RunFolder folder, ValueCodec usual, BiConsumer<ValueCodec, ByteSource> consumer) {
     byte[] file = Disk.read(file(folder));
     if (!isSound(file)) {
       throw Sealed.damaged(file(folder));

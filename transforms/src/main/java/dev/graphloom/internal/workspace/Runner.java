@@ -22,7 +22,9 @@ public interface Runner {
     return name().equals("direct");
   }
 
-  /** Whether its workers are threads of this process, which keep a core busy when they have no task. */
+  /**
+   * Whether its workers are threads of this process, which keep a core busy when they have no task.
+   */
   default boolean pollsWhenIdle() {
     return false;
   }

@@ -1,9 +1,9 @@
 package dev.graphloom.source.kafka;
 
-import dev.graphloom.internal.codec.Confidential;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.graphloom.graph.LoadException;
+import dev.graphloom.internal.codec.Confidential;
 import dev.graphloom.internal.files.Disk;
 import dev.graphloom.internal.plan.Connector;
 import java.io.IOException;

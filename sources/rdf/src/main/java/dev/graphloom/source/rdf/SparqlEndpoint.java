@@ -240,8 +240,7 @@ final class SparqlEndpoint {
           .body()
           .forEach(
               "results.bindings",
-              row ->
-                  rows.accept(row instanceof Struct fields ? scrubbed(fields) : Struct.EMPTY))) {
+              row -> rows.accept(row instanceof Struct fields ? scrubbed(fields) : Struct.EMPTY))) {
         throw new IOException("the answer is not that of a SPARQL endpoint");
       }
     }

@@ -23,8 +23,8 @@ import java.util.function.Consumer;
 /**
  * Follows one table by its {@code after} column. Its position is the mark, and a digest of the
  * window: the rows from the overlap on, and those without a value. A late commit changes that
- * digest. One that is later still is found by a {@link Recheck}, which a digest of all rows
- * spares a table that is at rest.
+ * digest. One that is later still is found by a {@link Recheck}, which a digest of all rows spares
+ * a table that is at rest.
  */
 final class MarkedTable {
   private static final String WHOLE = "whole";

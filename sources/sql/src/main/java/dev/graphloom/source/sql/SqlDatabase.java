@@ -1,11 +1,11 @@
 package dev.graphloom.source.sql;
 
-import dev.graphloom.internal.codec.Confidential;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.graphloom.graph.Limits;
 import dev.graphloom.graph.LoadException;
 import dev.graphloom.graph.Value;
+import dev.graphloom.internal.codec.Confidential;
 import dev.graphloom.internal.codec.Values;
 import dev.graphloom.internal.plan.Connector;
 import dev.graphloom.internal.plan.Sql;
@@ -359,7 +359,8 @@ public record SqlDatabase(
 
   @Override
   public Optional<String> secret() {
-    return (password == null || password.isEmpty()) && Connector.Connection.passwordsIn(url).isEmpty()
+    return (password == null || password.isEmpty())
+            && Connector.Connection.passwordsIn(url).isEmpty()
         ? Optional.empty()
         : Optional.of("the password of the database `" + settings.label() + "`");
   }

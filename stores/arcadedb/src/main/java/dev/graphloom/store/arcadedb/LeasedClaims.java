@@ -1,10 +1,10 @@
 package dev.graphloom.store.arcadedb;
 
-import java.util.Optional;
 import dev.graphloom.spi.Claims;
 import dev.graphloom.spi.StoreException;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Claims as leases in the schema. */

@@ -1,16 +1,16 @@
 package dev.graphloom.store.files;
 
-import dev.graphloom.spi.ValueKind;
-import java.util.stream.Stream;
-import java.time.ZoneOffset;
-import java.time.ZoneId;
 import dev.graphloom.graph.Edge;
 import dev.graphloom.graph.Element;
 import dev.graphloom.graph.Value;
 import dev.graphloom.graph.Vertex;
 import dev.graphloom.spi.EdgeTable;
+import dev.graphloom.spi.ValueKind;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** A typed column of an export's file, and how an element fills it. */
 record Field(String name, ColumnType type, Function<Element, Value> value) {

@@ -1,6 +1,5 @@
 package dev.graphloom.store.files;
 
-import dev.graphloom.spi.ValueKind;
 import static java.util.Objects.requireNonNull;
 
 import dev.graphloom.graph.Element;
@@ -10,6 +9,7 @@ import dev.graphloom.spi.Finding;
 import dev.graphloom.spi.Folder;
 import dev.graphloom.spi.Layout;
 import dev.graphloom.spi.Table;
+import dev.graphloom.spi.ValueKind;
 import dev.graphloom.spi.VertexTable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -184,7 +184,9 @@ final class ParquetExport {
                 .collect(Collectors.joining(", ", "(", ")")));
   }
 
-  /** Parquet's timestamp is an instant, so each zoned one gets a second column. Returns their names. */
+  /**
+   * Parquet's timestamp is an instant, so each zoned one gets a second column. Returns their names.
+   */
   private static Map<String, String> addZones(
       List<Field> fields, Map<String, String> names, Names columns) {
     Map<String, ColumnType> types =

@@ -1,11 +1,11 @@
 package dev.graphloom.store.neo4j;
 
-import java.util.Optional;
 import dev.graphloom.spi.Claims;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.neo4j.driver.Session;
 import org.neo4j.driver.exceptions.Neo4jException;

@@ -1,14 +1,14 @@
 package dev.graphloom.store.neo4j.csv;
 
-import dev.graphloom.spi.Traits;
-import dev.graphloom.graph.Value;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.graphloom.graph.Element;
+import dev.graphloom.graph.Value;
 import dev.graphloom.spi.FileStore;
 import dev.graphloom.spi.Finding;
 import dev.graphloom.spi.Folder;
 import dev.graphloom.spi.Layout;
+import dev.graphloom.spi.Traits;
 import dev.graphloom.store.neo4j.SchemaRule;
 import java.io.IOException;
 import java.io.InputStream;
@@ -151,7 +151,6 @@ public final class CsvStore implements FileStore {
   private static void writeLines(Folder draft, String file, Stream<String> lines) {
     draft.write(file, lines.map(line -> line + "\n").collect(Collectors.joining()));
   }
-
 
   private record Holds() implements Traits {
     @Override
