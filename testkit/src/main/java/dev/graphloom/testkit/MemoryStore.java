@@ -1,5 +1,7 @@
 package dev.graphloom.testkit;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.graphloom.graph.Edge;
 import dev.graphloom.graph.Element;
 import dev.graphloom.graph.Labels;
@@ -308,12 +310,12 @@ public final class MemoryStore implements PrimitiveStore {
                                 new Edge(
                                     edges
                                         .source()
-                                        .vertex(nodes.get(pair.getKey().source()))
+                                        .vertex(stored(pair.getKey().source()))
                                         .identity(),
                                     edges.relation(),
                                     edges
                                         .target()
-                                        .vertex(nodes.get(pair.getKey().target()))
+                                        .vertex(stored(pair.getKey().target()))
                                         .identity(),
                                     own(table, edge),
                                     0)));
@@ -339,7 +341,11 @@ public final class MemoryStore implements PrimitiveStore {
     }
 
     private String show(Node node) {
-      return node.label() + show(nodes.get(node));
+      return node.label() + show(stored(node));
+    }
+
+    private Struct stored(Node node) {
+      return requireNonNull(nodes.get(node));
     }
 
     private static String show(Struct properties) {

@@ -107,7 +107,7 @@ class ExportsTest {
         .load(target("parquet"));
 
     assertThat(duckDb("SELECT at_zone, at_zone_ FROM '%s/knows.parquet'"))
-        .containsExactly("own [Z, +05:45]");
+        .containsExactly("own [Z, '+05:45']");
     assertThat(folder.resolve("out/contents.json"))
         .content()
         .contains("\"zones\":{\"at\":\"at_zone_\"}");

@@ -116,7 +116,9 @@ final class PipelineGate extends PTransform<PCollection<Vertex>, PCollection<Rec
 
     @Override
     public Worker<Receipt> start(Outbox out) {
-      return found -> {
+      return input -> {
+        // Asking a tally for a counter adds one, and a DoFn must leave its input alone.
+        Receipt found = Receipt.fromBytes(input.toBytes());
         Tally findings = found.tally().select(key -> key.metric() == Metric.BLOCKER);
         try (Connection connection = sink.endpoint().openChecked()) {
           reads(connection)

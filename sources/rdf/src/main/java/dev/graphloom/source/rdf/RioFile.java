@@ -57,9 +57,21 @@ final class RioFile extends AbstractRDFHandler {
         switch (syntax) {
           case "ntriples" -> new NTriplesParser();
           case "nquads" -> new NQuadsParser();
-          case "trig" -> new TriGParser();
+          case "trig" ->
+              new TriGParser() {
+                @Override
+                protected Literal parseNumber() throws IOException {
+                  return withDigits(super.parseNumber());
+                }
+              };
           case "rdfxml" -> new RDFXMLParser().set(XMLParserSettings.CUSTOM_XML_READER, xmlReader());
-          default -> new TurtleParser();
+          default ->
+              new TurtleParser() {
+                @Override
+                protected Literal parseNumber() throws IOException {
+                  return withDigits(super.parseNumber());
+                }
+              };
         };
     parser
         .setValueFactory(new Numbering())
@@ -81,6 +93,14 @@ final class RioFile extends AbstractRDFHandler {
               Printable.shorten(
                   String.valueOf(e.getMessage()).replaceFirst(" \\[line .*", ""), 200)));
     }
+  }
+
+  /** RDF4J takes a stray dot for an empty number, and in a list finds it again without end. */
+  private Literal withDigits(Literal number) {
+    if (number.getLabel().chars().noneMatch(Character::isDigit)) {
+      throw damaged(line, "a value is missing, or a list is not closed");
+    }
+    return number;
   }
 
   @Override

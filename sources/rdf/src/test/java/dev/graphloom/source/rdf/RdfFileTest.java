@@ -147,6 +147,8 @@ class RdfFileTest extends SourceContract {
         "p:a :name \"Ad",
         "p:a :name \"Ada\"",
         "p:a :name .",
+        "p:a :n (1 . 2) .",
+        "p:a :n - .",
         "p:a foaf:name 1 .",
         "p:a :n 1 p:b :n 2 ."
       })

@@ -5,6 +5,7 @@ import static dev.graphloom.testkit.Prepared.person;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.graphloom.internal.deliver.WriteOptions;
 import dev.graphloom.internal.diagnostic.UsageException;
@@ -78,6 +79,7 @@ class ArcadeAccessTest extends InNewDatabase {
 
   @Test
   void anAccountThatCannotClaimItsTypesRemovesNothing() {
+    assumeTrue(server.isRecent(), "the 25 line lets every account change the schema");
     load(Library.of(1));
     List<String> stored = graph();
     server.administer(
