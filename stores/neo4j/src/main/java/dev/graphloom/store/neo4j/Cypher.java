@@ -18,14 +18,14 @@ import java.util.stream.IntStream;
  * use indexes; values are parameters, laid out by {@link Rows}.
  */
 public final class Cypher {
-  static final String ROWS = "UNWIND range(0, $size - 1) AS i ";
+  static final String ROWS = "UNWIND range(0, $rows.size - 1) AS i ";
 
   /** Both equal the number of rows if each row found exactly one element. */
   private static final String MATCHED = " RETURN count(*), count(DISTINCT i)";
 
   static final String UPDATE_EDGES =
-      ROWS + "MATCH ()-[r]->() WHERE elementId(r) = $id[i] SET r += $properties[i]";
-  static final String DELETE_EDGES = ROWS + "MATCH ()-[r]->() WHERE elementId(r) = $id[i] DELETE r";
+      ROWS + "MATCH ()-[r]->() WHERE elementId(r) = $rows.id[i] SET r += $rows.properties[i]";
+  static final String DELETE_EDGES = ROWS + "MATCH ()-[r]->() WHERE elementId(r) = $rows.id[i] DELETE r";
 
   private Cypher() {}
 
@@ -58,16 +58,16 @@ public final class Cypher {
   }
 
   static String createVertices(VertexTable type) {
-    return ROWS + "CREATE " + anyVertex(type) + " SET a = $properties[i]" + label(type) + MATCHED;
+    return ROWS + "CREATE " + anyVertex(type) + " SET a = $rows.properties[i]" + label(type) + MATCHED;
   }
 
   static String mergeVertices(VertexTable type) {
     return ROWS
         + "MERGE "
         + byKey("a", type)
-        + " SET a += $properties[i]"
+        + " SET a += $rows.properties[i]"
         + label(type)
-        + (type.isLabelled() ? " REMOVE a:$($dropped[i])" : "")
+        + (type.isLabelled() ? " REMOVE a:$($rows.dropped[i])" : "")
         + MATCHED;
   }
 
@@ -92,7 +92,7 @@ public final class Cypher {
         + anyVertex(type)
         + " WHERE "
         + IntStream.range(0, by.size())
-            .mapToObj(n -> "a." + quote(by.get(n)) + " IN $a" + n)
+            .mapToObj(n -> "a." + quote(by.get(n)) + " IN $rows.a" + n)
             .collect(joining(" AND "))
         + " RETURN "
         + fields.of("a");
@@ -122,8 +122,8 @@ public final class Cypher {
         + byKey("a", type)
         + " WHERE NOT EXISTS { (a)--() }"
         + (type.isLabelled()
-            ? " WITH a, [l IN labels(a) WHERE l IN $own"
-                + (type.labelsFromData() ? " OR NOT l IN $foreign" : "")
+            ? " WITH a, [l IN labels(a) WHERE l IN $rows.own"
+                + (type.labelsFromData() ? " OR NOT l IN $rows.foreign" : "")
                 + "] AS own REMOVE a:$(own)"
             : " REMOVE a:" + quote(type.label()))
         + " WITH a WHERE size(labels(a)) = 0 DELETE a";
@@ -147,7 +147,7 @@ public final class Cypher {
         + " MERGE (a)"
         + arrow(table, key.isEmpty() ? "" : " " + keyMap("r", key, "i"))
         + "(b)"
-        + (hasProperties ? " SET r += $properties[i]" : "")
+        + (hasProperties ? " SET r += $rows.properties[i]" : "")
         + (table.isParallel() && key.isEmpty()
             ? " WITH i, r WHERE r." + EdgeTable.OCCURRENCE + " IS NULL"
             : "")
@@ -155,26 +155,26 @@ public final class Cypher {
   }
 
   static String createEdges(EdgeTable table) {
-    return ends(table) + " CREATE (a)" + arrow(table, "") + "(b) SET r = $properties[i]" + MATCHED;
+    return ends(table) + " CREATE (a)" + arrow(table, "") + "(b) SET r = $rows.properties[i]" + MATCHED;
   }
 
   /**
    * Row {@code s} is a source, and row {@code i} an edge. Also returns the sources that it served.
    */
   static String createFirstEdges(EdgeTable table, boolean hasProperties) {
-    return "UNWIND range(0, $size - 1) AS s MATCH "
+    return "UNWIND range(0, $rows.size - 1) AS s MATCH "
         + byKey("a", table.source(), "s")
         + lockSource(table)
         + " WITH s, a WHERE NOT EXISTS { (a)-[:"
         + quote(table.label())
         + "]->(:"
         + quote(table.target().label())
-        + ") } UNWIND range($starts[s], $starts[s + 1] - 1) AS i MATCH "
+        + ") } UNWIND range($rows.starts[s], $rows.starts[s + 1] - 1) AS i MATCH "
         + byKey("b", table.target())
         + " CREATE (a)"
         + arrow(table, "")
         + "(b)"
-        + (hasProperties ? " SET r = $properties[i]" : "")
+        + (hasProperties ? " SET r = $rows.properties[i]" : "")
         + MATCHED
         + ", collect(DISTINCT s)";
   }
@@ -195,11 +195,11 @@ public final class Cypher {
             .map(Cypher::quote)
             .map(
                 field ->
-                    " WHERE $wanted IS NULL OR r."
+                    " WHERE $rows.wanted IS NULL OR r."
                         + field
                         + " IS NULL OR r."
                         + field
-                        + " IN $wanted")
+                        + " IN $rows.wanted")
             .orElse("")
         + " RETURN i, elementId(r), "
         + fields.of("r");
@@ -254,7 +254,7 @@ public final class Cypher {
   }
 
   static String label(VertexTable type) {
-    return type.isLabelled() ? " SET a:$($labels[i])" : "";
+    return type.isLabelled() ? " SET a:$($rows.labels[i])" : "";
   }
 
   private static String ends(EdgeTable table) {
@@ -287,7 +287,7 @@ public final class Cypher {
 
   static String keyMap(String variable, List<String> fields, String row) {
     return IntStream.range(0, fields.size())
-        .mapToObj(n -> quote(fields.get(n)) + ": $" + variable + n + "[" + row + "]")
+        .mapToObj(n -> quote(fields.get(n)) + ": $rows." + variable + n + "[" + row + "]")
         .collect(joining(", ", "{", "}"));
   }
 }

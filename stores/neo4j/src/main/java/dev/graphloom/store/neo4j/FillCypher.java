@@ -12,42 +12,43 @@ import org.jspecify.annotations.Nullable;
  * map.
  */
 final class FillCypher {
+  /** These plans owe nothing to the store's counts, whose growth would have them made again. */
+  private static final String PLAN_ONCE = "CYPHER replan=skip ";
+
   private FillCypher() {}
 
   /** Returns the ids, in the order of the rows. */
   static String createVertices(VertexTable type, @Nullable List<String> columns) {
-    return Cypher.ROWS
-        + "CREATE (a:"
+    return PLAN_ONCE + Cypher.ROWS + "CREATE (a:"
         + Cypher.quote(type.label())
         + inline(columns)
         + ")"
-        + (columns == null ? " SET a = $properties[i]" : "")
+        + (columns == null ? " SET a = $rows.properties[i]" : "")
         + Cypher.label(type)
         + " RETURN collect(id(a))";
   }
 
   /**
-   * An edge names its ends by their places among {@code $ends}. It creates nothing unless all of
+   * An edge names its ends by their places among {@code $rows.ends}. It creates nothing unless all of
    * those are found.
    */
   static String createEdges(EdgeTable table, @Nullable List<String> columns) {
-    return "UNWIND $ends AS id MATCH (n) WHERE id(n) = id WITH collect(n) AS ends WHERE size(ends) = size($ends) "
+    return PLAN_ONCE + "UNWIND $rows.ends AS id MATCH (n) WHERE id(n) = id WITH collect(n) AS ends WHERE size(ends) = size($rows.ends) "
         + Cypher.ROWS
-        + "WITH i, ends[$a[i]] AS a, ends[$b[i]] AS b CREATE (a)-[r:"
+        + "WITH i, ends[$rows.a[i]] AS a, ends[$rows.b[i]] AS b CREATE (a)-[r:"
         + Cypher.quote(table.label())
         + inline(columns)
         + "]->(b)"
-        + (columns == null ? " SET r = $properties[i]" : "")
+        + (columns == null ? " SET r = $rows.properties[i]" : "")
         + " RETURN count(*)";
   }
 
   /** The test is no predicate, so that the planner cannot prefer a scan of the label. */
   static String countByIdAndKey(VertexTable type) {
-    return Cypher.ROWS
-        + "MATCH (a) WHERE id(a) = $id[i] RETURN count(CASE WHEN a:"
+    return PLAN_ONCE + Cypher.ROWS + "MATCH (a) WHERE id(a) = $rows.id[i] RETURN count(CASE WHEN a:"
         + Cypher.quote(type.label())
         + IntStream.range(0, type.identity().size())
-            .mapToObj(n -> " AND a." + Cypher.quote(type.identity().get(n)) + " = $a" + n + "[i]")
+            .mapToObj(n -> " AND a." + Cypher.quote(type.identity().get(n)) + " = $rows.a" + n + "[i]")
             .collect(Collectors.joining())
         + " THEN 1 END)";
   }

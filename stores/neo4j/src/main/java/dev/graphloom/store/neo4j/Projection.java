@@ -38,8 +38,8 @@ record Projection(List<String> fields, boolean otherNames, @Nullable String labe
     return "[k IN keys("
         + variable
         + ")"
-        + (otherNames ? "" : " WHERE k IN $fields")
-        + " | [k, CASE WHEN k IN $fields THEN "
+        + (otherNames ? "" : " WHERE k IN $rows.fields")
+        + " | [k, CASE WHEN k IN $rows.fields THEN "
         + variable
         + "[k] END]]";
   }

@@ -13,7 +13,11 @@ import org.neo4j.driver.Record;
 import org.neo4j.driver.Result;
 import org.neo4j.driver.Transaction;
 
-/** The parameters of one batch: a list per column, which is lighter to send than a map per row. */
+/**
+ * The parameters of one batch: a list per column, which is lighter to send than a map per row. They
+ * travel in one map, {@code $rows}, since Neo4j plans a statement again for each order of magnitude
+ * of each list that is a parameter by itself.
+ */
 final class Rows<T> {
   private final List<T> rows;
   private final Map<String, @Nullable Object> parameters = new HashMap<>();
@@ -58,7 +62,7 @@ final class Rows<T> {
   }
 
   Result run(Transaction transaction, String statement) {
-    return transaction.run(statement, parameters);
+    return transaction.run(statement, Map.of("rows", parameters));
   }
 
   /** Runs a statement that counts its matches, and says whether each row had exactly one. */
