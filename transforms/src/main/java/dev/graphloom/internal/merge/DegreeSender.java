@@ -1,5 +1,6 @@
 package dev.graphloom.internal.merge;
 
+import dev.graphloom.internal.codec.ByteSink;
 import dev.graphloom.graph.Edge;
 import dev.graphloom.graph.Identity;
 import dev.graphloom.internal.plan.Expectation;
@@ -16,18 +17,21 @@ import java.util.Map;
  */
 final class DegreeSender {
   private static final int MOST_HELD = 200_000;
+  private static final int MOST_HELD_BYTES = 16 << 20;
 
   private final Merging merging;
   private final Outbox out;
   private final boolean isNeeded;
   private final List<Expectation.Degree> expected;
-  private final Map<Identity, long[]> held = new HashMap<>();
+  private final KeyCounts held;
+  private final ByteSink key = new ByteSink();
 
   DegreeSender(Merging merging, Outbox out) {
     this.merging = merging;
     this.out = out;
     this.expected = expected(merging.plan);
     this.isNeeded = merging.countsDegrees();
+ this.held = new KeyCounts(1 + expected.size());
   }
 
   static List<Expectation.Degree> expected(Plan plan) {
@@ -41,7 +45,9 @@ final class DegreeSender {
   void enrol(Identity vertex, long rank) {
     for (Expectation.Degree degree : expected) {
       if (degree.vertex().equals(vertex.type())) {
-        Entry entry = start(vertex, true);
+        Entry entry = out.entry();
+ merging.writeIdentity(vertex, entry);
+ endKey(entry, true);
         entry.writeCount(merging.isKept() ? 0 : rank);
         out.send(Merging.DEGREES, entry);
         return;
@@ -58,26 +64,19 @@ final class DegreeSender {
     if (!loop) {
       count(edge, edge.target(), false, true);
     }
-    if (held.size() >= MOST_HELD) {
+    if (held.size() >= MOST_HELD || held.keyBytes() >= MOST_HELD_BYTES) {
       flush();
     }
   }
 
   void flush() {
-    held.forEach(
-        (vertex, counts) -> {
-          Entry entry = start(vertex, false);
-          for (long count : counts) {
-            entry.writeCount(count);
-          }
-          out.send(Merging.DEGREES, entry);
-        });
+    for (int number = 0; number < held.size(); number++) {
+ Entry entry = out.entry(); held.writeKey(number, entry); endKey(entry, false); held.writeCounts(number, entry); out.send(Merging.DEGREES, entry); }
     held.clear();
   }
 
   private void count(Edge edge, Identity vertex, boolean outgoing, boolean incoming) {
-    long[] counts = held.computeIfAbsent(vertex, key -> new long[1 + expected.size()]);
-    counts[0]++;
+    key.clear(); merging.writeIdentity(vertex, key); int number = held.numberOf(key); held.increment(number, 0);
     for (int i = 0; i < expected.size(); i++) {
       Expectation.Degree degree = expected.get(i);
       boolean directed =
@@ -90,17 +89,14 @@ final class DegreeSender {
           && degree
               .edges()
               .selectsEdge(edge.source().type(), edge.relation(), edge.target().type())) {
-        counts[1 + i]++;
+        held.increment(number, 1 + i);
       }
     }
   }
 
-  private Entry start(Identity vertex, boolean enrols) {
-    Entry entry = out.entry();
-    merging.writeIdentity(vertex, entry);
+  private static void endKey(Entry entry, boolean enrols) {
     entry.endGroup();
     entry.writeFlag(enrols);
     entry.endKey();
-    return entry;
   }
 }

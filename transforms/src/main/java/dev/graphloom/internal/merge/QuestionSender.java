@@ -19,15 +19,13 @@ final class QuestionSender {
 
   private final Merging merging;
   private final Outbox out;
-  private final Map<Asked, Crowd> crowds = new HashMap<>();
+  private final Frequencies frequencies = new Frequencies();
+ private final Map<Asked, Question> leaders = new HashMap<>();
   private int inStretch;
 
   private record Asked(int type, int key, Struct values, boolean creates, Step.Search search) {}
 
-  private static final class Crowd {
-    int sentAlone;
-    @Nullable Question leader;
-  }
+  
 
   QuestionSender(Merging merging, Outbox out) {
     this.merging = merging;
@@ -60,7 +58,8 @@ final class QuestionSender {
 
   /** A leader must be the earliest of its crowd, since the earliest reference creates a vertex. */
   void endStretch() {
-    crowds.clear();
+    frequencies.clear();
+ leaders.clear();
     inStretch = 0;
   }
 
@@ -69,30 +68,21 @@ final class QuestionSender {
       LookupEntry.ask(merging, key, question, out);
       return;
     }
-    Asked asked =
-        new Asked(
-            key.type().index(), key.key(), key.values(), question.creates(), question.search());
-    Crowd crowd = crowds.computeIfAbsent(asked, absent -> new Crowd());
-    if (crowd.sentAlone < hubs.after()) {
-      crowd.sentAlone++;
-      LookupEntry.ask(merging, key, question, out);
+    if (frequencies.exceeds(key.values().hashCode() + key.type().index(), hubs.after())) {
+      Question leader = leaders.computeIfAbsent(new Asked(key.type().index(), key.key(), key.values(), question.creates(), question.search()), absent -> lead(key, question));
+      Relay.await(merging, leader, question, out);
     } else {
-      if (crowd.leader == null) {
-        crowd.leader =
-            new Question(
-                null,
-                question.at(),
-                question.slot(),
-                key,
-                question.creates(),
-                question.search(),
-                true);
-        LookupEntry.ask(merging, key, crowd.leader, out);
-      }
-      Relay.await(merging, crowd.leader, question, out);
+      LookupEntry.ask(merging, key, question, out);
     }
     if (++inStretch >= MOST_IN_STRETCH) {
       endStretch();
     }
+  }
+
+
+  private Question lead(MadeEdge.Wanted key, Question first) {
+    Question leader = new Question(null, first.at(), first.slot(), key, first.creates(), first.search(), true);
+    LookupEntry.ask(merging, key, leader, out);
+    return leader;
   }
 }

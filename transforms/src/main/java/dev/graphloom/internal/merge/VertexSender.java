@@ -27,16 +27,17 @@ final class VertexSender {
   /** Occurrences that are nothing but a key. Their order does not matter. */
   private final Map<Identity, Held> mentions = new HashMap<>();
 
-  /** The others, within one stretch of the input: no occurrence elsewhere lies between them. */
+  /** The frequent others, within one stretch of the input: no occurrence elsewhere lies between them. */
   private final Map<Identity, Held> stretch = new HashMap<>();
 
-  private int inStretch;
+  private final Frequencies frequencies = new Frequencies();
+ private int inStretch;
 
   private static final class Held {
     final VertexType type;
     Position first;
     long count;
-    int sentAlone;
+    
     @Nullable PropertyFold fold;
 
     Held(VertexType type, Position first) {
@@ -74,6 +75,7 @@ final class VertexSender {
   void endStretch() {
     stretch.values().forEach(this::sendFold);
     stretch.clear();
+ frequencies.clear();
     inStretch = 0;
   }
 
@@ -105,15 +107,10 @@ final class VertexSender {
   }
 
   private void foldIfHub(Position at, Occurrence vertex, Hubs.Folded hubs) {
-    Held held = stretch.computeIfAbsent(canonical(vertex), key -> new Held(vertex.type(), at));
-    if (held.sentAlone < hubs.after()) {
-      held.sentAlone++;
-      send(at, vertex);
-    } else {
-      if (held.fold == null) {
-        held.fold = new PropertyFold(rules.get(held.type.index()));
-        held.first = at;
-      }
+    Identity identity = canonical(vertex);
+ if (!frequencies.exceeds(identity.hashCode(), hubs.after())) { send(at, vertex); } else {
+ Held held = stretch.computeIfAbsent(identity, key -> new Held(vertex.type(), at));
+ if (held.fold == null) { held.fold = new PropertyFold(rules.get(held.type.index())); }
       held.fold.add(new Given(vertex.properties(), at));
       held.count++;
     }

@@ -133,6 +133,7 @@ final class FirstFill implements BulkFill {
     private final StringBuilder lines = new StringBuilder();
     private List<Identity> linedVertices = new ArrayList<>();
     private int rows;
+ private boolean hasAllIds = true;
 
     Filling(Catalog catalog, Conveyor conveyor, int batchRows, boolean batches) {
       this.catalog = catalog;
@@ -183,7 +184,7 @@ final class FirstFill implements BulkFill {
                           column.kinds().isEmpty()
                               || BATCHED_TYPES.contains(type.slot(column.name()).type()));
       for (List<Edge> page : Pages.of(edges, batchRows).toList()) {
-        Map<Identity, String> sought = seek(table, page);
+        Map<Identity, String> sought = hasAllIds ? Map.of() : seek(table, page);
         Changes changes = new Changes(type);
         int scripted = 0;
         for (Edge edge : page) {
@@ -253,8 +254,7 @@ final class FirstFill implements BulkFill {
 
     private void remember(Identity vertex, Value id) {
       if (ids.size() < mostIds) {
-        ids.put(vertex, id.asText());
-      }
+        ids.put(vertex, id.asText()); } else { hasAllIds = false; }
     }
 
     /** The ids of those ends that were not remembered. */
@@ -277,7 +277,7 @@ final class FirstFill implements BulkFill {
     }
 
     private String id(Identity end, Map<Identity, String> sought) {
-      String id = ids.getOrDefault(end, sought.get(end));
+      String id = sought.isEmpty() ? ids.get(end) : ids.getOrDefault(end, sought.get(end));
       if (id == null) {
         throw Fault.contention("an end is not stored: " + Values.show(end));
       }

@@ -1,0 +1,90 @@
+package dev.graphloom.internal.shuffle;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.Semaphore;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(60)
+class LastTasksTest {
+  private final Semaphore started = new Semaphore(0);
+  private final Semaphore mayEnd = new Semaphore(0);
+
+  private interface Work {
+    void run() throws IOException;
+  }
+
+  private record Running() implements Stage<Work> {
+    @Override
+    public List<Channel> channels() {
+      return List.of();
+    }
+
+    @Override
+    public Worker<Work> start(Outbox out) {
+      return Work::run;
+    }
+  }
+
+  @Test
+  void aThreadGoesOnWhileATaskIsUnstarted() throws Exception {
+    try (LastTasks tasks = new LastTasks()) {
+      tasks.expect(3);
+      FutureTask<Boolean> slow = startSlowTask(tasks);
+      bundle(tasks, () -> {});
+      assertThat(slow).isNotDone();
+      mayEnd.release();
+      slow.get();
+    }
+  }
+
+  @Test
+  void anIdleThreadSleepsUntilTheLastTaskEnds() throws Exception {
+    try (LastTasks tasks = new LastTasks()) {
+      tasks.expect(2);
+      startSlowTask(tasks);
+      FutureTask<Boolean> idle = new FutureTask<>(() -> bundle(tasks, () -> {}));
+      Thread thread = new Thread(idle);
+      thread.start();
+      while (thread.isAlive() && thread.getState() != Thread.State.WAITING) {
+        Thread.sleep(1);
+      }
+      assertThat(idle).isNotDone();
+      mayEnd.release();
+      idle.get();
+    }
+  }
+
+  @Test
+  void nobodyWaitsOnceATaskHasFailed() throws Exception {
+    try (LastTasks tasks = new LastTasks()) {
+      tasks.expect(3);
+      FutureTask<Boolean> slow = startSlowTask(tasks);
+      assertThatIOException().isThrownBy(() -> bundle(tasks, () -> { throw new IOException("broken"); }));
+      bundle(tasks, () -> {});
+      assertThat(slow).isNotDone();
+      mayEnd.release();
+    }
+  }
+
+  private FutureTask<Boolean> startSlowTask(LastTasks tasks) {
+    FutureTask<Boolean> slow =
+        new FutureTask<>(() -> bundle(tasks, () -> { started.release(); mayEnd.acquireUninterruptibly(); }));
+    new Thread(slow).start();
+    started.acquireUninterruptibly();
+    return slow;
+  }
+
+  private static boolean bundle(LastTasks tasks, Work work) throws IOException {
+    Stage.Worker<Work> worker =
+        tasks.around(new Running()).start(new Outbox(Grouping.PER_IDENTITY, (channel, address, entry) -> {}));
+    worker.process(work);
+    worker.finish();
+    return true;
+  }
+}
