@@ -5,8 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.graphloom.app.Neo4jServer;
+import dev.graphloom.internal.codec.ByteSink;
+import dev.graphloom.internal.codec.ByteSource;
 import dev.graphloom.internal.files.Disk;
+import dev.graphloom.internal.workspace.Documents;
+import dev.graphloom.internal.workspace.Sealed;
 import dev.graphloom.ledger.Ledger;
 import java.io.IOException;
 import java.nio.file.FileSystem;
@@ -22,7 +27,9 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Opens what format 1 stored. A failure here means that users' folders no longer open either. */
+/**
+ * Opens what each format stored. A failure here means that users' folders no longer open either.
+ */
 @Tag("slow")
 class FormatsTest {
   private static final Path STORED = Path.of("src/test/resources/formats/1");
@@ -40,9 +47,13 @@ class FormatsTest {
   void copy() throws IOException {
     server = Neo4jServer.shared();
     shop = new Shop(folder.toRealPath());
-    try (Stream<Path> files = Files.walk(STORED)) {
+    copy(STORED);
+  }
+
+  private void copy(Path stored) throws IOException {
+    try (Stream<Path> files = Files.walk(stored)) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
-        String name = STORED.relativize(file).toString();
+        String name = stored.relativize(file).toString();
         Disk.commit(folder.resolve(name), Files.readAllBytes(file));
         if (name.endsWith("run.json")) {
           shop.edit(name, FOLDER, shop.path("")).edit(name, SERVER, server.uri());
@@ -103,6 +114,37 @@ class FormatsTest {
     Shop.run("load", "--resume", shop.path("gated"), "--max-rejects", "2").exits(0);
 
     assertThat(server.graph()).isEqualTo(undisturbed);
+  }
+
+  @Test
+  void runFoldersOfFormat2GoOnFromTheGateAndFromAKill() throws IOException {
+    load().exits(3);
+    List<String> undisturbed = server.graph();
+    copy(STORED.resolveSibling("2"));
+    for (String run : List.of("gated-2", "interrupted-2")) {
+      ObjectNode info = (ObjectNode) new ObjectMapper().readTree(shop.text(run + "/run.json"));
+      assertThat(info.get("format").asInt()).isEqualTo(2);
+      Documents.writeChecked(folder.resolve(run + "/run.json"), info.without("checksum"));
+    }
+    server.query("MATCH ()-[edge]->() DELETE edge");
+    moveToThisDatabase(folder.resolve("interrupted-2/work/journal"));
+    Shop.run("load", "--resume", shop.path("interrupted-2"), "--rows-per-second", "0").exits(3);
+    assertThat(server.graph()).isEqualTo(undisturbed);
+
+    server.clear();
+    Shop.run("load", "--resume", shop.path("gated-2"), "--max-rejects", "2").exits(0);
+    assertThat(server.graph()).isEqualTo(undisturbed);
+  }
+
+  /** The second text of a journal is the id of its database. */
+  private void moveToThisDatabase(Path journal) {
+    ByteSource in = new ByteSource(Sealed.read(journal));
+    ByteSink out = new ByteSink();
+    out.writeText(in.readText());
+    in.readText();
+    out.writeText(server.query("CALL db.info()").get(0).get("id").asText());
+    in.copyRest(out);
+    Sealed.write(journal, out.toArray());
   }
 
   @Test

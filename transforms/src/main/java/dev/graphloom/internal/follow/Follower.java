@@ -202,6 +202,7 @@ public final class Follower implements AutoCloseable {
     try (state;
         inputs) {
       steward.close();
+      logbook.end();
     } finally {
       if (interrupted) {
         Thread.currentThread().interrupt();

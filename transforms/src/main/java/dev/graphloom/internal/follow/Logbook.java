@@ -131,4 +131,10 @@ final class Logbook {
       now.saveTo(state.root());
     }
   }
+
+  synchronized void end() {
+    if (saves && status != null) {
+      status.with(false, status.problem()).saveTo(state.root());
+    }
+  }
 }

@@ -1,15 +1,13 @@
 package dev.graphloom.internal.merge;
 
-import dev.graphloom.internal.codec.ByteSink;
 import dev.graphloom.graph.Edge;
 import dev.graphloom.graph.Identity;
+import dev.graphloom.internal.codec.ByteSink;
 import dev.graphloom.internal.plan.Expectation;
 import dev.graphloom.internal.plan.Plan;
 import dev.graphloom.internal.shuffle.Entry;
 import dev.graphloom.internal.shuffle.Outbox;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Counts the edges at each vertex, and sends the partial counts to {@link Degrees}: first all its
@@ -31,7 +29,7 @@ final class DegreeSender {
     this.out = out;
     this.expected = expected(merging.plan);
     this.isNeeded = merging.countsDegrees();
- this.held = new KeyCounts(1 + expected.size());
+    this.held = new KeyCounts(1 + expected.size());
   }
 
   static List<Expectation.Degree> expected(Plan plan) {
@@ -46,8 +44,8 @@ final class DegreeSender {
     for (Expectation.Degree degree : expected) {
       if (degree.vertex().equals(vertex.type())) {
         Entry entry = out.entry();
- merging.writeIdentity(vertex, entry);
- endKey(entry, true);
+        merging.writeIdentity(vertex, entry);
+        endKey(entry, true);
         entry.writeCount(merging.isKept() ? 0 : rank);
         out.send(Merging.DEGREES, entry);
         return;
@@ -71,12 +69,20 @@ final class DegreeSender {
 
   void flush() {
     for (int number = 0; number < held.size(); number++) {
- Entry entry = out.entry(); held.writeKey(number, entry); endKey(entry, false); held.writeCounts(number, entry); out.send(Merging.DEGREES, entry); }
+      Entry entry = out.entry();
+      held.writeKey(number, entry);
+      endKey(entry, false);
+      held.writeCounts(number, entry);
+      out.send(Merging.DEGREES, entry);
+    }
     held.clear();
   }
 
   private void count(Edge edge, Identity vertex, boolean outgoing, boolean incoming) {
-    key.clear(); merging.writeIdentity(vertex, key); int number = held.numberOf(key); held.increment(number, 0);
+    key.clear();
+    merging.writeIdentity(vertex, key);
+    int number = held.numberOf(key);
+    held.increment(number, 0);
     for (int i = 0; i < expected.size(); i++) {
       Expectation.Degree degree = expected.get(i);
       boolean directed =

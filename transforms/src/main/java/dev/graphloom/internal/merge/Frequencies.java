@@ -1,8 +1,8 @@
 package dev.graphloom.internal.merge;
 
 /**
- * Tells frequent keys from the rest without keeping any. Keys may share a counter, so a rare one can
- * pass for frequent, but a frequent one stays so until {@link #clear}.
+ * Tells frequent keys from the rest without keeping any. Keys may share a counter, so a rare one
+ * can pass for frequent, but a frequent one stays so until {@link #clear}.
  */
 final class Frequencies {
   private static final int BITS = 16;

@@ -7,7 +7,6 @@ import dev.graphloom.internal.shuffle.Outbox;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Sends the questions of open edges. Once a key has been asked for often, further questions wait in
@@ -20,12 +19,10 @@ final class QuestionSender {
   private final Merging merging;
   private final Outbox out;
   private final Frequencies frequencies = new Frequencies();
- private final Map<Asked, Question> leaders = new HashMap<>();
+  private final Map<Asked, Question> leaders = new HashMap<>();
   private int inStretch;
 
   private record Asked(int type, int key, Struct values, boolean creates, Step.Search search) {}
-
-  
 
   QuestionSender(Merging merging, Outbox out) {
     this.merging = merging;
@@ -59,7 +56,7 @@ final class QuestionSender {
   /** A leader must be the earliest of its crowd, since the earliest reference creates a vertex. */
   void endStretch() {
     frequencies.clear();
- leaders.clear();
+    leaders.clear();
     inStretch = 0;
   }
 
@@ -69,7 +66,15 @@ final class QuestionSender {
       return;
     }
     if (frequencies.exceeds(key.values().hashCode() + key.type().index(), hubs.after())) {
-      Question leader = leaders.computeIfAbsent(new Asked(key.type().index(), key.key(), key.values(), question.creates(), question.search()), absent -> lead(key, question));
+      Question leader =
+          leaders.computeIfAbsent(
+              new Asked(
+                  key.type().index(),
+                  key.key(),
+                  key.values(),
+                  question.creates(),
+                  question.search()),
+              absent -> lead(key, question));
       Relay.await(merging, leader, question, out);
     } else {
       LookupEntry.ask(merging, key, question, out);
@@ -79,9 +84,9 @@ final class QuestionSender {
     }
   }
 
-
   private Question lead(MadeEdge.Wanted key, Question first) {
-    Question leader = new Question(null, first.at(), first.slot(), key, first.creates(), first.search(), true);
+    Question leader =
+        new Question(null, first.at(), first.slot(), key, first.creates(), first.search(), true);
     LookupEntry.ask(merging, key, leader, out);
     return leader;
   }

@@ -27,17 +27,20 @@ final class VertexSender {
   /** Occurrences that are nothing but a key. Their order does not matter. */
   private final Map<Identity, Held> mentions = new HashMap<>();
 
-  /** The frequent others, within one stretch of the input: no occurrence elsewhere lies between them. */
+  /**
+   * The frequent others, within one stretch of the input: no occurrence elsewhere lies between
+   * them.
+   */
   private final Map<Identity, Held> stretch = new HashMap<>();
 
   private final Frequencies frequencies = new Frequencies();
- private int inStretch;
+  private int inStretch;
 
   private static final class Held {
     final VertexType type;
     Position first;
     long count;
-    
+
     @Nullable PropertyFold fold;
 
     Held(VertexType type, Position first) {
@@ -75,7 +78,7 @@ final class VertexSender {
   void endStretch() {
     stretch.values().forEach(this::sendFold);
     stretch.clear();
- frequencies.clear();
+    frequencies.clear();
     inStretch = 0;
   }
 
@@ -108,9 +111,13 @@ final class VertexSender {
 
   private void foldIfHub(Position at, Occurrence vertex, Hubs.Folded hubs) {
     Identity identity = canonical(vertex);
- if (!frequencies.exceeds(identity.hashCode(), hubs.after())) { send(at, vertex); } else {
- Held held = stretch.computeIfAbsent(identity, key -> new Held(vertex.type(), at));
- if (held.fold == null) { held.fold = new PropertyFold(rules.get(held.type.index())); }
+    if (!frequencies.exceeds(identity.hashCode(), hubs.after())) {
+      send(at, vertex);
+    } else {
+      Held held = stretch.computeIfAbsent(identity, key -> new Held(vertex.type(), at));
+      if (held.fold == null) {
+        held.fold = new PropertyFold(rules.get(held.type.index()));
+      }
       held.fold.add(new Given(vertex.properties(), at));
       held.count++;
     }

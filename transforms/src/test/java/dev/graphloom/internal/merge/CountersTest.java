@@ -24,7 +24,8 @@ class CountersTest {
   @Test
   void rareKeysDoNotAddUpToAHub() {
     Frequencies frequencies = new Frequencies();
-    assertThat(IntStream.range(0, 200_000).filter(n -> frequencies.exceeds(("k" + n).hashCode(), 256)))
+    assertThat(
+            IntStream.range(0, 200_000).filter(n -> frequencies.exceeds(("k" + n).hashCode(), 256)))
         .isEmpty();
   }
 

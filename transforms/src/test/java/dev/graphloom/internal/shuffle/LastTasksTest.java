@@ -65,7 +65,14 @@ class LastTasksTest {
     try (LastTasks tasks = new LastTasks()) {
       tasks.expect(3);
       FutureTask<Boolean> slow = startSlowTask(tasks);
-      assertThatIOException().isThrownBy(() -> bundle(tasks, () -> { throw new IOException("broken"); }));
+      assertThatIOException()
+          .isThrownBy(
+              () ->
+                  bundle(
+                      tasks,
+                      () -> {
+                        throw new IOException("broken");
+                      }));
       bundle(tasks, () -> {});
       assertThat(slow).isNotDone();
       mayEnd.release();
@@ -74,7 +81,14 @@ class LastTasksTest {
 
   private FutureTask<Boolean> startSlowTask(LastTasks tasks) {
     FutureTask<Boolean> slow =
-        new FutureTask<>(() -> bundle(tasks, () -> { started.release(); mayEnd.acquireUninterruptibly(); }));
+        new FutureTask<>(
+            () ->
+                bundle(
+                    tasks,
+                    () -> {
+                      started.release();
+                      mayEnd.acquireUninterruptibly();
+                    }));
     new Thread(slow).start();
     started.acquireUninterruptibly();
     return slow;
@@ -82,7 +96,9 @@ class LastTasksTest {
 
   private static boolean bundle(LastTasks tasks, Work work) throws IOException {
     Stage.Worker<Work> worker =
-        tasks.around(new Running()).start(new Outbox(Grouping.PER_IDENTITY, (channel, address, entry) -> {}));
+        tasks
+            .around(new Running())
+            .start(new Outbox(Grouping.PER_IDENTITY, (channel, address, entry) -> {}));
     worker.process(work);
     worker.finish();
     return true;

@@ -133,7 +133,7 @@ final class FirstFill implements BulkFill {
     private final StringBuilder lines = new StringBuilder();
     private List<Identity> linedVertices = new ArrayList<>();
     private int rows;
- private boolean hasAllIds = true;
+    private boolean hasAllIds = true;
 
     Filling(Catalog catalog, Conveyor conveyor, int batchRows, boolean batches) {
       this.catalog = catalog;
@@ -254,7 +254,10 @@ final class FirstFill implements BulkFill {
 
     private void remember(Identity vertex, Value id) {
       if (ids.size() < mostIds) {
-        ids.put(vertex, id.asText()); } else { hasAllIds = false; }
+        ids.put(vertex, id.asText());
+      } else {
+        hasAllIds = false;
+      }
     }
 
     /** The ids of those ends that were not remembered. */

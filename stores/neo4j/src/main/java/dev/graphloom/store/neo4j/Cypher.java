@@ -25,7 +25,8 @@ public final class Cypher {
 
   static final String UPDATE_EDGES =
       ROWS + "MATCH ()-[r]->() WHERE elementId(r) = $rows.id[i] SET r += $rows.properties[i]";
-  static final String DELETE_EDGES = ROWS + "MATCH ()-[r]->() WHERE elementId(r) = $rows.id[i] DELETE r";
+  static final String DELETE_EDGES =
+      ROWS + "MATCH ()-[r]->() WHERE elementId(r) = $rows.id[i] DELETE r";
 
   private Cypher() {}
 
@@ -58,7 +59,12 @@ public final class Cypher {
   }
 
   static String createVertices(VertexTable type) {
-    return ROWS + "CREATE " + anyVertex(type) + " SET a = $rows.properties[i]" + label(type) + MATCHED;
+    return ROWS
+        + "CREATE "
+        + anyVertex(type)
+        + " SET a = $rows.properties[i]"
+        + label(type)
+        + MATCHED;
   }
 
   static String mergeVertices(VertexTable type) {
@@ -155,7 +161,11 @@ public final class Cypher {
   }
 
   static String createEdges(EdgeTable table) {
-    return ends(table) + " CREATE (a)" + arrow(table, "") + "(b) SET r = $rows.properties[i]" + MATCHED;
+    return ends(table)
+        + " CREATE (a)"
+        + arrow(table, "")
+        + "(b) SET r = $rows.properties[i]"
+        + MATCHED;
   }
 
   /**

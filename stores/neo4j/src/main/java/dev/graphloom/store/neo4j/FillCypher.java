@@ -19,7 +19,9 @@ final class FillCypher {
 
   /** Returns the ids, in the order of the rows. */
   static String createVertices(VertexTable type, @Nullable List<String> columns) {
-    return PLAN_ONCE + Cypher.ROWS + "CREATE (a:"
+    return PLAN_ONCE
+        + Cypher.ROWS
+        + "CREATE (a:"
         + Cypher.quote(type.label())
         + inline(columns)
         + ")"
@@ -29,11 +31,12 @@ final class FillCypher {
   }
 
   /**
-   * An edge names its ends by their places among {@code $rows.ends}. It creates nothing unless all of
-   * those are found.
+   * An edge names its ends by their places among {@code $rows.ends}. It creates nothing unless all
+   * of those are found.
    */
   static String createEdges(EdgeTable table, @Nullable List<String> columns) {
-    return PLAN_ONCE + "UNWIND $rows.ends AS id MATCH (n) WHERE id(n) = id WITH collect(n) AS ends WHERE size(ends) = size($rows.ends) "
+    return PLAN_ONCE
+        + "UNWIND $rows.ends AS id MATCH (n) WHERE id(n) = id WITH collect(n) AS ends WHERE size(ends) = size($rows.ends) "
         + Cypher.ROWS
         + "WITH i, ends[$rows.a[i]] AS a, ends[$rows.b[i]] AS b CREATE (a)-[r:"
         + Cypher.quote(table.label())
@@ -45,10 +48,13 @@ final class FillCypher {
 
   /** The test is no predicate, so that the planner cannot prefer a scan of the label. */
   static String countByIdAndKey(VertexTable type) {
-    return PLAN_ONCE + Cypher.ROWS + "MATCH (a) WHERE id(a) = $rows.id[i] RETURN count(CASE WHEN a:"
+    return PLAN_ONCE
+        + Cypher.ROWS
+        + "MATCH (a) WHERE id(a) = $rows.id[i] RETURN count(CASE WHEN a:"
         + Cypher.quote(type.label())
         + IntStream.range(0, type.identity().size())
-            .mapToObj(n -> " AND a." + Cypher.quote(type.identity().get(n)) + " = $rows.a" + n + "[i]")
+            .mapToObj(
+                n -> " AND a." + Cypher.quote(type.identity().get(n)) + " = $rows.a" + n + "[i]")
             .collect(Collectors.joining())
         + " THEN 1 END)";
   }

@@ -56,7 +56,8 @@ record Neo4jReads(Bolt bolt, Supplier<Optional<String>> databaseId, ToLongFuncti
     bolt.transact(
         null,
         transaction -> {
-          Result rows = transaction.run(Cypher.scan(table, fields), Map.of("rows", fields.parameters()));
+          Result rows =
+              transaction.run(Cypher.scan(table, fields), Map.of("rows", fields.parameters()));
           rows.forEachRemaining(
               row -> consumer.accept(element(table, fields.read(row.get(0)), row)));
           return rows;
