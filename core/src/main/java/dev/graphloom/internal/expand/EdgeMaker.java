@@ -193,11 +193,17 @@ final class EdgeMaker {
     Value[] stored = new Value[found.size()];
     Arrays.setAll(
         stored,
-        i ->
-            values.store.hold(
-                found.value(i),
-                requireNonNull(type.property(found.name(i))).type() != ValueType.ANY,
-                lost -> {}));
+        i -> {
+          boolean typed = requireNonNull(type.property(found.name(i))).type() != ValueType.ANY;
+          return values.store.hold(
+              found.value(i),
+              typed,
+              lost -> {
+                if (!typed) {
+                  throw PropertyValues.inexactKey(lost);
+                }
+              });
+        });
     return new MadeEdge.Wanted(type, key, found.withValues(stored));
   }
 

@@ -106,15 +106,18 @@ final class PropertyValues {
               Values.kind(read)
                   + " cannot be a property under `objects: reject`; descend into it, or set `objects: flatten` or `objects: json`");
         }
+        boolean typed = isTyped(owner, name, read);
         Value value =
             store.hold(
                 read,
-                isTyped(owner, name, read),
-                lost ->
-                    out.note(
-                        "decimals that lost digits",
-                        owner.span(),
-                        () -> name + " " + lost.asText()));
+                typed,
+                lost -> {
+                  if (!typed && owner.identity().contains(name)) {
+                    throw inexactKey(lost);
+                  }
+                  out.note(
+                      "decimals that lost digits", owner.span(), () -> name + " " + lost.asText());
+                });
         stored[i] = value;
         changed |= !value.equals(properties.value(i));
       } catch (Rejection e) {
@@ -129,6 +132,15 @@ final class PropertyValues {
     return (value instanceof Value.Decimal || value instanceof Value.Items)
         && owner.declared().stream()
             .anyMatch(property -> property.name().equals(name) && property.type() != ValueType.ANY);
+  }
+
+  /** Two such keys could become one. */
+  static Rejection inexactKey(Value key) {
+    return Rejection.of(
+        "unstorable",
+        "the key "
+            + key.asText()
+            + " has more digits than a double; declare it as STRING or INT, or as FLOAT to round it");
   }
 
   static Rejection missing(Subject owner, Property property) {

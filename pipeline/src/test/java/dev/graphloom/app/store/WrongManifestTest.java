@@ -1,6 +1,7 @@
 package dev.graphloom.app.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.graphloom.Graphloom;
 import dev.graphloom.app.Neo4jServer;
@@ -135,6 +136,38 @@ class WrongManifestTest {
     assertThat(
             night.load("neo4j-csv:" + folder.resolve("csv")).withDryRun().run().recordsRejected())
         .isEqualTo(1);
+  }
+
+  @Test
+  void aDocumentWhoseRecordsAreInAList() {
+    Night night =
+        Night.of(folder, "{name: T, identity: [id]}", "", "")
+            .with("t.json", "{vertex: T}", "{'data':[{'id':1},{'id':2}]}");
+
+    assertThat(Night.stop(files(night))).contains("makes no vertex or edge", "record_path: [data]");
+  }
+
+  @Test
+  void keysThatADoubleCannotTellApartAreRejected() {
+    Night night =
+        Night.of(folder, "{name: T, identity: [id]}", "{source: T, relation: R, target: T}", "")
+            .with(
+                "t.jsonl",
+                "{vertex: T}, {connect: {from: T, to: T, to_key: of}}",
+                "{'id':20250304123456.000001}\n{'id':20250304123456.000002}\n{'id':20250304123456}\n{'id':0.1,'of':20250304123456.000001}\n");
+    Ledger ledger = night.load("neo4j-csv:" + folder.resolve("csv")).withDryRun().run();
+
+    assertThat(ledger.recordsRejected()).isEqualTo(3);
+    assertThat(ledger.vertex("T").written()).isEqualTo(1);
+  }
+
+  @Test
+  void aHeaderThatComesAgainInAnotherOrder() {
+    Night night =
+        Night.of(folder, "{name: T, identity: [id], properties: [name]}", "", "")
+            .with("t.csv", "{vertex: T}", "id,name\n1,nut\nname,id\nbolt,2\n");
+
+    assertThatThrownBy(() -> files(night).run()).hasMessageContainingAll("line 3", "another order");
   }
 
   private Night staff(int count, String more) {

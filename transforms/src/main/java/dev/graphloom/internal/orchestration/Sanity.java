@@ -9,6 +9,7 @@ import dev.graphloom.internal.plan.Plan;
 import dev.graphloom.internal.plan.Resource;
 import dev.graphloom.internal.plan.Step;
 import dev.graphloom.internal.plan.VertexType;
+import dev.graphloom.internal.read.RecordSink;
 import dev.graphloom.internal.tally.Counter;
 import dev.graphloom.internal.tally.Metric;
 import dev.graphloom.internal.tally.Subject;
@@ -42,6 +43,14 @@ public record Sanity(Plan plan, boolean canSearch, boolean isSample) {
                 + resource.name()
                 + "` makes a vertex or an edge; check the manifest's field names against these, or if that is meant, give it a `where` that passes them over",
             barren);
+      } else if (barren.count() > 0 && prepared.total(Metric.FRUITFUL, subject) == 0) {
+        prepared.details(Metric.NOTE, subject).keySet().stream()
+            .filter(note -> note.startsWith(RecordSink.RECORDS_INSIDE))
+            .forEach(
+                note ->
+                    objections.tell(
+                        Metric.BLOCKER,
+                        "`" + resource.name() + "` makes no vertex or edge: " + note));
       }
     }
     for (EdgeType type : plan.schema().edges()) {

@@ -23,11 +23,15 @@ import java.util.stream.IntStream;
 /** The names of a delimited file's columns, spelled as the manifest spells them. */
 final class CsvHeader {
   private final String[] written;
+  private final FileOrigin origin;
+  private final Set<String> spelled;
   private final String quote;
   private final Struct template;
 
   CsvHeader(FileOrigin origin, long line, List<String> cells) {
     written = cells.toArray(String[]::new);
+    this.origin = origin;
+    spelled = Set.copyOf(cells);
     quote = origin.options().csv().quote();
     Set<String> used = new LinkedHashSet<>(origin.fieldNames());
     List<String> bare =
@@ -160,13 +164,30 @@ final class CsvHeader {
     return written.length;
   }
 
-  /** Whether the row is the header again, as where several files were joined into one. */
-  boolean isRepeatedBy(String[] cells) {
+  /**
+   * Whether the row is the header again, as where several files were joined into one. In another
+   * order it fails the load, since the rows below it would be misread.
+   */
+  boolean isRepeatedBy(String[] cells, long line) {
     int size = size();
-    return size > 1
-        && cells.length >= size
-        && Arrays.equals(cells, 1, size, written, 1, size)
-        && trim(cells[0], quote).equals(trim(written[0], quote));
+    if (size < 2 || cells.length < size) {
+      return false;
+    }
+    if (Arrays.equals(cells, 1, size, written, 1, size)
+        && trim(cells[0], quote).equals(trim(written[0], quote))) {
+      return true;
+    }
+    // A row of data seldom gets past the first two tests. Names such as 0 and 1 prove nothing.
+    if (spelled.contains(cells[size - 1])
+        && spelled.contains(cells[0])
+        && spelled.equals(Set.copyOf(Arrays.asList(cells).subList(0, size)))
+        && spelled.stream()
+            .allMatch(name -> name.length() > 1 && name.chars().anyMatch(Character::isLetter))) {
+      throw origin.damaged(
+          line,
+          "the header comes again with its columns in another order; give each table a file or sheet of its own");
+    }
+    return false;
   }
 
   /** The record of a sheet's row. Cells past the header are named by their position. */

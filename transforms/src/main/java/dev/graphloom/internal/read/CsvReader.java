@@ -96,7 +96,7 @@ record CsvReader(FileOrigin origin, String separator, CsvHeader header, RecordSi
     } else if (row.width() > header.size()) {
       seams.end();
       reject(row, "surplus-cells", surplus(row.width()));
-    } else if (options.hasHeader() && header.isRepeatedBy(row.cells())) {
+    } else if (options.hasHeader() && header.isRepeatedBy(row.cells(), row.line())) {
       seams.end();
       sink.note(row.line(), "a repeated header was passed over");
     } else if (options.fillsShortRows() || header.size() < 2) {

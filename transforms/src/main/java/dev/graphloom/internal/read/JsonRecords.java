@@ -38,7 +38,8 @@ public final class JsonRecords {
             keys ->
                 sink.note(
                     1,
-                    "the manifest's fields are only in a list inside the record; if those are the records, set `record_path: "
+                    RecordSink.RECORDS_INSIDE
+                        + "; if those are the records, set `record_path: "
                         + keys
                         + "`"));
   }

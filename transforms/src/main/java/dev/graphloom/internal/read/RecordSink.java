@@ -4,6 +4,9 @@ import dev.graphloom.graph.Value;
 
 /** Takes the records of one {@link Split}, in source order. */
 public interface RecordSink {
+  /** How a note starts that the gate takes for the sign of a wrong manifest. */
+  String RECORDS_INSIDE = "the manifest's fields are only in a list inside the record";
+
   /**
    * A record that could be read.
    *

@@ -69,12 +69,18 @@ record SheetReader(FileOrigin origin, SheetFormat.Book book) {
 
   private static boolean repeats(CsvHeader header, Row row) {
     return row.values().stream().allMatch(cell -> cell.isNull() || cell instanceof Value.Text)
-        && header.isRepeatedBy(row.cells());
+        && header.isRepeatedBy(row.cells(), row.number());
   }
 
   private void deliver(CsvHeader header, Row row, RecordSink sink) {
     Struct record = header.record(row.values());
     SheetFormat.Fault fault = row.fault();
+    if (fault == null && record.size() > header.size() && origin.options().csv().hasHeader()) {
+      fault =
+          new SheetFormat.Fault(
+              "surplus-cells",
+              "the row has a cell beyond the header, so its cells may have shifted; give that column a name");
+    }
     if (fault != null) {
       String text =
           fault.cause().equals(RecordSize.CAUSE) ? Values.show(record) : Json.toText(record);
@@ -83,9 +89,6 @@ record SheetReader(FileOrigin origin, SheetFormat.Book book) {
           row.number(),
           Broken.json(fault.cause(), fault.reason(), text, origin.limits()));
       return;
-    }
-    if (record.size() > header.size() && origin.options().csv().hasHeader()) {
-      sink.note(row.number(), "a row has cells beyond the header");
     }
     sink.record(row.number(), row.number(), record);
   }
@@ -124,19 +127,34 @@ record SheetReader(FileOrigin origin, SheetFormat.Book book) {
                         .formatted(origin.name(), wanted, listed(sheets.stream()))));
   }
 
-  /** The one sheet that has the manifest's fields, if no other has over half as many of them. */
+  /**
+   * The one sheet that has the manifest's fields, if no other has over half as many, or only those.
+   */
   private Optional<Top> likeliest(RecordSink sink) throws IOException {
-    List<Top> tops = visibleTops();
+    List<Top> tops = tops(false);
     int most = tops.stream().mapToInt(Top::namesMatched).max().orElse(0);
     List<Top> fitting =
-        tops.stream().filter(top -> most == 0 || 2 * top.namesMatched() > most).toList();
+        tops.stream()
+            .filter(
+                top ->
+                    most == 0
+                        || 2 * top.namesMatched() > most
+                        || top.namesMatched() >= Math.max(2, top.header().width()))
+            .toList();
+    List<Top> hidden =
+        most > 0 ? List.of() : tops(true).stream().filter(top -> top.namesMatched() > 0).toList();
+    if (!hidden.isEmpty()) {
+      throw new LoadException(
+          "in %s, only the hidden sheet %s has the manifest's fields; name it with `sheet`"
+              .formatted(origin.name(), listed(hidden.stream().map(Top::sheet))));
+    }
     if (fitting.size() > 1) {
       throw new LoadException(
           "the records of %s could be on the sheets %s; name one with `sheet`, in a connector for each that is to be read"
               .formatted(origin.name(), listed(fitting.stream().map(Top::sheet))));
     }
     if (tops.size() > 1) {
-      sink.note(1, "sheets without the manifest's fields were passed over");
+      sink.note(1, "sheets with few or none of the manifest's fields were passed over");
     }
     return fitting.stream().findFirst();
   }
@@ -147,10 +165,10 @@ record SheetReader(FileOrigin origin, SheetFormat.Book book) {
             sheets.map(sheet -> "`" + sheet.name() + "`").collect(Collectors.joining(", ")), 400));
   }
 
-  private List<Top> visibleTops() throws IOException {
+  private List<Top> tops(boolean hidden) throws IOException {
     List<Top> tops = new ArrayList<>();
     for (SheetFormat.Sheet sheet : book.sheets()) {
-      if (!sheet.hidden()) {
+      if (sheet.hidden() == hidden) {
         top(sheet).ifPresent(tops::add);
       }
     }

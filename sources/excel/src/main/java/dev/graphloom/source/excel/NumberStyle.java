@@ -21,10 +21,10 @@ import org.apache.poi.ss.usermodel.DateUtil;
 /**
  * What a cell's format says that its number is.
  *
- * @param digits how many digits leading zeros fill it up to, as in a postal code; else 0
+ * @param mask its digits as zeros among dashes and spaces, as for a postal code; else empty
  */
-record NumberStyle(Meaning meaning, int digits) {
-  static final NumberStyle GENERAL = new NumberStyle(Meaning.NUMBER, 0);
+record NumberStyle(Meaning meaning, String mask) {
+  static final NumberStyle GENERAL = new NumberStyle(Meaning.NUMBER, "");
 
   private static final Pattern LITERALS = Pattern.compile("\"[^\"]*\"|[\\\\_*].");
   private static final Pattern ELAPSED = Pattern.compile("\\[(h+|m+|s+)]");
@@ -61,12 +61,13 @@ record NumberStyle(Meaning meaning, int digits) {
     if (code.length() > LONGEST_CODE) {
       return GENERAL;
     }
-    if (code.matches("00+")) {
-      return new NumberStyle(Meaning.NUMBER, code.length());
+    String mask = code.split(";", -1)[0].replaceAll("[\\\\\"]", "");
+    if (mask.matches("0[0 -]*0") && !code.contains("/")) {
+      return new NumberStyle(Meaning.NUMBER, mask);
     }
     String first = LITERALS.matcher(code).replaceAll("").toLowerCase(Locale.ROOT).split(";", -1)[0];
     if (ELAPSED.matcher(first).find()) {
-      return new NumberStyle(Meaning.DURATION, 0);
+      return new NumberStyle(Meaning.DURATION, "");
     }
     String letters = NEITHER.matcher(first).replaceAll("").replaceAll("s\\.0+", "s");
     if (has(letters, "0#?")) {
@@ -75,9 +76,9 @@ record NumberStyle(Meaning meaning, int digits) {
     boolean time = has(letters, "hs");
     boolean date = has(letters, "yd") || (has(letters, "m") && !time);
     if (date) {
-      return new NumberStyle(time ? Meaning.DATE_AND_TIME : Meaning.DATE, 0);
+      return new NumberStyle(time ? Meaning.DATE_AND_TIME : Meaning.DATE, "");
     }
-    return time ? new NumberStyle(Meaning.TIME, 0) : GENERAL;
+    return time ? new NumberStyle(Meaning.TIME, "") : GENERAL;
   }
 
   private static boolean has(String text, String anyOf) {
@@ -95,11 +96,21 @@ record NumberStyle(Meaning meaning, int digits) {
       return time(Double.parseDouble(stored), from1904);
     }
     Value number = number(stored);
-    if (digits > 0 && number instanceof Value.Int whole && whole.value() >= 0) {
-      String text = whole.asText();
-      return Value.of("0".repeat(Math.max(0, digits - text.length())) + text);
+    if (!mask.isEmpty() && number instanceof Value.Int whole && whole.value() >= 0) {
+      return Value.of(masked(whole.asText()));
     }
     return number;
+  }
+
+  private String masked(String digits) {
+    char[] shown = mask.toCharArray();
+    int left = digits.length();
+    for (int i = shown.length - 1; i >= 0 && left > 0; i--) {
+      if (shown[i] == '0') {
+        shown[i] = digits.charAt(--left);
+      }
+    }
+    return digits.substring(0, left) + new String(shown);
   }
 
   /** A whole number is an integer however it is stored, so that a long id keeps its digits. */

@@ -3,12 +3,14 @@ package dev.graphloom.source.excel;
 import dev.graphloom.graph.Limits;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.codec.RecordSize;
+import dev.graphloom.internal.codec.Values;
 import dev.graphloom.internal.diagnostic.Printable;
 import dev.graphloom.spi.SheetFormat;
 import java.io.IOException;
 import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.poi.ss.util.CellReference;
 import org.jspecify.annotations.Nullable;
 
@@ -21,13 +23,15 @@ final class SheetRows implements SheetFormat.Rows {
   private final Workbook book;
   private final String name;
   private final Xml xml;
+  private final MergedCells.Walk merged;
   private final Limits limits;
   private long number;
   private int column;
   private long room;
   private SheetFormat.@Nullable Fault fault;
 
-  SheetRows(Workbook book, String name, Xml xml, Limits limits) {
+  SheetRows(Workbook book, String name, Xml xml, MergedCells.Walk merged, Limits limits) {
+    this.merged = merged;
     this.book = book;
     this.name = name;
     this.xml = xml;
@@ -64,19 +68,34 @@ final class SheetRows implements SheetFormat.Rows {
     while (xml.nextWithin(depth)) {
       if (xml.is("c")) {
         column = column(xml.attribute("r"));
-        Value cell = cell();
-        room -= cell.isNull() ? 0 : RecordSize.of(cell);
-        if (room < 0) {
-          fault = new SheetFormat.Fault(RecordSize.CAUSE, RecordSize.reason(limits));
-        } else if (!cell.isNull()) {
-          while (cells.size() <= column) {
-            cells.add(Value.NULL);
-          }
-          cells.set(column, cell);
+        put(cell(), cells);
+      }
+    }
+    for (Map.Entry<Integer, Value> above : merged.into(number, cells).entrySet()) {
+      // Without a cell of its own, it is the lower part of one tall row.
+      if (!cells.isEmpty()) {
+        column = above.getKey();
+        if (Values.isNumber(above.getValue())) {
+          refuse(
+              "",
+              "is merged with a number above it, which may count once or in each row; unmerge it, and fill in what is meant");
         }
+        put(above.getValue(), cells);
       }
     }
     return new SheetFormat.Row(number, cells, fault);
+  }
+
+  private void put(Value cell, List<Value> cells) {
+    room -= cell.isNull() ? 0 : RecordSize.of(cell);
+    if (room < 0) {
+      fault = new SheetFormat.Fault(RecordSize.CAUSE, RecordSize.reason(limits));
+    } else if (!cell.isNull()) {
+      while (cells.size() <= column) {
+        cells.add(Value.NULL);
+      }
+      cells.set(column, cell);
+    }
   }
 
   private int column(String reference) throws IOException {

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOSupplier;
 import org.apache.poi.openxml4j.exceptions.InvalidFormatException;
 import org.apache.poi.openxml4j.exceptions.OpenXML4JRuntimeException;
 import org.apache.poi.openxml4j.opc.OPCComplianceFlags;
@@ -35,6 +36,7 @@ final class Workbook implements SheetFormat.Book {
   private final Parts parts;
   private final Limits limits;
   private final Map<SheetFormat.Sheet, PackagePart> sheets = new LinkedHashMap<>();
+  private final Map<SheetFormat.Sheet, MergedCells> merged = new HashMap<>();
   private final List<NumberStyle> styles = new ArrayList<>();
   private final SharedStrings strings = new SharedStrings();
   private boolean from1904;
@@ -49,7 +51,7 @@ final class Workbook implements SheetFormat.Book {
     FileMagic magic =
         FileMagic.valueOf(Arrays.copyOf(Channels.newInputStream(channel).readNBytes(64), 64));
     if (magic != FileMagic.OOXML) {
-      throw new LoadException(input.name() + mistaken(magic));
+      throw new LoadException(input.name() + (channel.size() == 0 ? " is empty" : mistaken(magic)));
     }
     Workbook book = null;
     try {
@@ -170,8 +172,9 @@ final class Workbook implements SheetFormat.Book {
 
   @Override
   public SheetFormat.Rows rows(SheetFormat.Sheet sheet) throws IOException {
-    return new SheetRows(
-        this, sheet.name(), new Xml(parts.stream(requireNonNull(sheets.get(sheet)))), limits);
+    IOSupplier<Xml> part = () -> new Xml(parts.stream(requireNonNull(sheets.get(sheet))));
+    MergedCells cells = merged.computeIfAbsent(sheet, absent -> new MergedCells(part));
+    return new SheetRows(this, sheet.name(), part.get(), cells.new Walk(), limits);
   }
 
   NumberStyle style(int index) {

@@ -99,6 +99,10 @@ class ExcelTest extends SourceContract {
       1.2345678901234501E+18 | #0                          | a number              | 1234567890123450000
       9007199254740993       | #0                          | a number              | 9007199254740993
       501                    | 00000                       | text                  | 00501
+      501                    | 00000;@                     | text                  | 00501
+      21341234               | 00000\\-0000                | text                  | 02134-1234
+      12345678               | 000"-"00"-"0000             | text                  | 012-34-5678
+      1234567                | 00000                       | text                  | 1234567
       """)
   void aNumberIsWhatItsFormatSays(String stored, String format, String kind, String text)
       throws IOException {
@@ -176,16 +180,19 @@ class ExcelTest extends SourceContract {
         "1|nut",
         "",
         "ID | Name|note|note",
-        "2|bolt|||aside");
+        "2|bolt",
+        "3|Smith|John|x|aside");
     Reading reading = read("");
     assertThat(reading.json())
         .containsExactly(
             "{'id':'1','name':'nut','note':null,'note_2':null}",
-            "{'id':'2','name':'bolt','note':null,'note_2':null,'column_5':'aside'}");
-    assertThat(reading.notes()).hasSize(3);
-    assertThat(read("header: [id, name], skip_lines: 6").json())
-        .containsExactly("{'id':'2','name':'bolt','column_5':'aside'}");
-    assertThat(read("header: false").json()).hasSize(5).startsWith("{'column_1':'Stock'}");
+            "{'id':'2','name':'bolt','note':null,'note_2':null}");
+    assertThat(reading.notes()).hasSize(2);
+    assertThat(reading.rejects()).map(Reading.Rejected::cause).containsExactly("surplus-cells");
+    assertThat(read("header: [id, name], skip_lines: 7").json())
+        .containsExactly(
+            "{'id':'3','name':'Smith','column_3':'John','column_4':'x','column_5':'aside'}");
+    assertThat(read("header: false").json()).hasSize(6).startsWith("{'column_1':'Stock'}");
   }
 
   @Test
@@ -211,6 +218,33 @@ class ExcelTest extends SourceContract {
         .containsExactly("a.xlsx#Old", "a.xlsx#Parts");
     book.editing(part -> part.replace("name=\"Old\"", "name=\"Old\" state=\"hidden\""));
     assertThat(read("").json()).containsExactly("{'id':'1','name':'nut'}");
+  }
+
+  @Test
+  void aSecondHeaderInAnotherOrderOrAHiddenTableFails() {
+    book.sheet("s", "id|name", "1|nut", "name|id", "bolt|2");
+    assertThatThrownBy(() -> read("")).hasMessageContaining("another order");
+    book.sheet("Notes", "About")
+        .editing(part -> part.replace("name=\"s\"", "name=\"s\" state=\"hidden\""));
+    assertThatThrownBy(() -> read("")).hasMessageContaining("only the hidden sheet `s`");
+  }
+
+  @Test
+  void aMergedTextHoldsForEachOfItsRowsAndAMergedNumberIsAmbiguous() throws IOException {
+    book.sheet("s", "id|name", "1|red", "2", "", "3", "4", "5|" + book.number("9", "#0"), "6")
+        .editing(
+            part ->
+                part.replace(
+                    "</sheetData>",
+                    "</sheetData><mergeCells><mergeCell ref='B2:B5'/><mergeCell ref='B7:B8'/></mergeCells>"));
+    Reading reading = read("");
+    assertThat(reading.records())
+        .map(row -> row.get("name"))
+        .containsExactly(
+            Value.of("red"), Value.of("red"), Value.of("red"), Value.NULL, Value.of(9));
+    assertThat(reading.rejects())
+        .singleElement()
+        .satisfies(row -> assertThat(row.reason()).contains("B8", "merged"));
   }
 
   @Test

@@ -115,8 +115,18 @@ public final class Body implements Closeable {
           && startsAsJson()) {
         throw new EOFException("the answer is cut short");
       }
-      throw new Unreadable("the answer is not valid JSON");
+      throw new Unreadable(
+          "the answer is not valid JSON"
+              + (startsAsJson()
+                  ? " in UTF-8" + place(e)
+                  : ", and may be a web page, such as one to log in"));
     }
+  }
+
+  private static String place(IOException failure) {
+    return failure instanceof JsonProcessingException bad && bad.getLocation() != null
+        ? ", at byte " + offset(bad.getLocation())
+        : "";
   }
 
   private boolean startsAsJson() throws IOException {

@@ -24,7 +24,11 @@ record Page(
     @Nullable String pointer,
     boolean knowsPointer,
     @Nullable String hint,
+    @Nullable Guess guess,
     Map<String, String> carried) {
+  /** What looks like the total, in a place that the manifest does not name. */
+  record Guess(String path, long total) {}
+
   long size() {
     return contents.size();
   }

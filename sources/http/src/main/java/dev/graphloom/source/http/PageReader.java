@@ -18,7 +18,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,10 +33,6 @@ final class PageReader {
           Fact.HAS_MORE, List.of("has_more", "hasMore"),
           Fact.CURSOR, List.of("next_cursor", "cursor", "next_page_token"),
           Fact.NEXT_URL, List.of("next", "next_url", "@odata.nextLink"));
-  private static final Pattern GOES_ON =
-      Pattern.compile(
-          "(?i)(.*\\.)?(has_?(more|next).*|next(_?(page|cursor|offset|url|link|token).*)?)");
-
   private final Api api;
   private final Paging paging;
   private final Redactor secrets;
@@ -77,8 +72,17 @@ final class PageReader {
               contents.add(item);
               items.accept(secrets.scrub(item, api.describe()), added);
             });
-    if (contents.finish().size() == 0) {
-      requireEmpty(body, path, listed || Boolean.FALSE.equals(more) || Objects.equals(total, 0L));
+    Struct top = body.outline() instanceof Struct fields ? fields : Struct.EMPTY;
+    Optional<String> error = Signs.ofError(top, path, contents.finish().size() > 0);
+    if (error.isPresent()) {
+      throw new Body.Unreadable(
+          "the answer reports an error: `%s` is %s"
+              .formatted(
+                  error.get(), secrets.quote(body.at(error.get()).orElse(Value.NULL).asText())));
+    }
+    if (contents.size() == 0) {
+      requireEmpty(
+          body, top, path, listed || Boolean.FALSE.equals(more) || Objects.equals(total, 0L));
     }
     Optional<Value> pointer =
         switch (paging.strategy()) {
@@ -98,7 +102,10 @@ final class PageReader {
             .map(Value::asText)
             .orElse(null),
         pointer.isPresent(),
-        answer.next() == null ? hint(body.outline(), "").orElse(null) : "a `Link` header",
+        answer.next() == null
+            ? Signs.ofMore(body.outline()).map(sign -> "`" + secrets.quote(sign) + "`").orElse(null)
+            : "a `Link` header",
+        guessTotal(body),
         carried(body));
   }
 
@@ -154,18 +161,13 @@ final class PageReader {
   }
 
   /** An error that comes with status 200 must not pass for the end of the listing. */
-  private void requireEmpty(Body body, String path, boolean plainly) throws IOException {
-    Struct top = body.outline() instanceof Struct fields ? fields : Struct.EMPTY;
-    for (String key : List.of("error", "errors")) {
-      Value error = top.get(key);
-      if (!error.isBlank() && !List.of("false", "0", "[]", "{}").contains(error.asText())) {
-        throw new Body.Unreadable(
-            "the answer reports an error: " + secrets.quote(body.at(key).orElse(error).asText()));
-      }
-    }
+  private void requireEmpty(Body body, Struct top, String path, boolean plainly)
+      throws IOException {
     if (plainly
         || body.outline().isNull()
-        || (!path.isEmpty() && body.at(path).filter(Value::isNull).isPresent())) {
+        || (!path.isEmpty()
+            && body.at(path).filter(Value::isNull).isPresent()
+            && !Signs.hasComplaint(top))) {
       return;
     }
     String keys =
@@ -232,20 +234,13 @@ final class PageReader {
             .formatted(fact.key(), paths.get(fact), Values.kind(value), wanted));
   }
 
-  private Optional<String> hint(Value outline, String path) {
-    if (outline instanceof Struct fields) {
-      return fields.names().stream()
-          .flatMap(
-              name -> hint(fields.get(name), path.isEmpty() ? name : path + "." + name).stream())
-          .findFirst();
-    }
-    boolean set =
-        !outline.isBlank()
-            && !(outline instanceof Value.Items)
-            && !outline.asText().matches("(?i)false|0|-1");
-    boolean named =
-        GOES_ON.matcher(path).matches()
-            || GOES_ON.matcher(path.replaceFirst("\\.[^.]*$", "")).matches();
-    return set && named ? Optional.of("`" + secrets.quote(path) + "`") : Optional.empty();
+  /** A total that no path names can only show that something is missing. */
+  private Page.@Nullable Guess guessTotal(Body body) throws IOException {
+    String path = knows(Fact.TOTAL_COUNT) ? null : Signs.ofTotal(body.outline()).orElse(null);
+    return path != null
+            && body.at(path).orElse(Value.NULL) instanceof Value.Int total
+            && total.value() > 0
+        ? new Page.Guess(path, total.value())
+        : null;
   }
 }

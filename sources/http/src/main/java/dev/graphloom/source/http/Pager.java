@@ -28,6 +28,7 @@ final class Pager {
 
   private @Nullable String place;
   private @Nullable Long total;
+  private Page.@Nullable Guess guess;
   private boolean totalIsDoubtful;
   private boolean pointerSeen;
   private long received;
@@ -125,6 +126,10 @@ final class Pager {
     if (emptyInARow > MOST_EMPTY_PAGES) {
       throw new Incomplete("the server sends one empty page after another", true);
     }
+    Page.Guess guessed = page.guess();
+    if (guessed != null && (guess == null || guessed.total() < guess.total())) {
+      guess = guessed;
+    }
     Long stated = page.total();
     if (stated == null) {
       return;
@@ -213,6 +218,15 @@ final class Pager {
   }
 
   private void requireTotal() throws Incomplete {
+    if (total == null && guess != null && skipped != null && guess.total() > skipped + received) {
+      throw new Incomplete(
+          "the listing ends after %s, and its `%s` is %s; check the `strategy`, or if that counts something else, set `total_count_path: none`"
+              .formatted(
+                  Printable.count(received, "record"),
+                  guess.path(),
+                  Printable.count(guess.total())),
+          strategy != Strategy.SINGLE);
+    }
     if (missing() > 0) {
       throw new Incomplete(
           "the listing ends after %s, and the server states a total of %s"

@@ -119,6 +119,20 @@ class PagingTest {
   }
 
   @Test
+  void signsThatMeanSomethingElseCanBeLivedWith() {
+    api.answers(
+        request ->
+            request.number("offset") == 0
+                ? json("{'total':99,'errors':%s}", things(0, 2))
+                : json("{'total':99,'errors':null,'message':'OK'}"));
+
+    assertThat(
+            api.read("pagination: {response: {records_path: errors, total_count_path: none}}")
+                .records())
+        .hasSize(2);
+  }
+
+  @Test
   void aCountThatMayBeThePagesIsPutToTheServer() {
     api.answers(
         request ->
@@ -149,6 +163,13 @@ class PagingTest {
       single | {'data':A,'links':{'next':{'href':'x'}}} | {}                  | set `pagination`
       offset | {'data':A}                      | {'message':'slow down'}      | no list at the `records_path` data
       offset | {'data':A}                      | {'data':null,'errors':['x']} | reports an error
+      offset | {'data':A}                      | {'data':null,'message':'slow down'} | no list at the `records_path` data
+      offset | {'data':A,'success':true}       | {'data':[],'success':false}  | `success` is false
+      offset | {'data':A,'errors':[{'m':'partial'}]} | {'data':[]}            | reports an error
+      offset | {'data':A,'meta':{'total':9}}   | {'data':[]}                  | its `meta.total` is 9
+      single | {'data':A,'totalSize':9}        | {}                           | its `totalSize` is 9
+      link   | {'data':A,'nextRecordsUrl':'/2'} | {}                          | `nextRecordsUrl`
+      cursor | {'data':A,'paging':{'after':'x'}} | {}                         | `paging.after`
       offset | {'data':A}                      | <html>Sign in</html>         | not valid JSON
       """)
   void whatMayBeAPartNeverPassesForTheWhole(

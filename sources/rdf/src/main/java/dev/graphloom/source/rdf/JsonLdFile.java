@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.apicatalog.jsonld.JsonLd;
 import com.apicatalog.jsonld.JsonLdError;
+import com.apicatalog.jsonld.document.Document;
 import com.apicatalog.jsonld.document.JsonDocument;
+import com.apicatalog.jsonld.loader.DocumentLoaderOptions;
 import com.apicatalog.rdf.api.RdfQuadConsumer;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
@@ -21,6 +23,7 @@ import dev.graphloom.internal.codec.Values;
 import dev.graphloom.internal.diagnostic.Printable;
 import dev.graphloom.source.http.Addresses;
 import dev.graphloom.spi.Format;
+import jakarta.json.JsonArray;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -138,24 +141,33 @@ final class JsonLdFile implements RdfQuadConsumer {
   private void convert(Struct document) {
     batches++;
     try {
-      JsonLd.toRdf(JsonDocument.of(new StringReader(Json.toText(keepingLabels(document)))))
-          .base(URI.create(scope.base()))
-          .loader(
-              (address, options) -> {
-                throw new LoadException(
-                    "%s refers to the context %s, and nothing is fetched; put its content in the file's `@context`"
-                        .formatted(
-                            input.name(),
-                            Printable.line(Printable.shorten(address.toString(), 200))));
-              })
-          .provide(this);
-    } catch (JsonLdError e) {
+      Value written = keepingLabels(document);
+      JsonArray expanded =
+          JsonLd.expand(asDocument(written))
+              .base(URI.create(scope.base()))
+              .loader(this::refuseToFetch)
+              .get();
+      Value nodes =
+          new ExpandedNodes(input.name(), scope.base(), written)
+              .ready(Json.parse(expanded.toString(), Integer.MAX_VALUE));
+      JsonLd.toRdf(asDocument(nodes)).loader(this::refuseToFetch).provide(this);
+    } catch (JsonLdError | JsonProcessingException e) {
       throw new LoadException(
           input.name()
               + " is not valid JSON-LD: "
               + Printable.line(Printable.shorten(String.valueOf(e.getMessage()), 200)),
           e);
     }
+  }
+
+  private static Document asDocument(Value value) throws JsonLdError {
+    return JsonDocument.of(new StringReader(Json.toText(value)));
+  }
+
+  private Document refuseToFetch(URI address, DocumentLoaderOptions options) {
+    throw new LoadException(
+        "%s refers to the context %s, and nothing is fetched; put its content in the file's `@context`"
+            .formatted(input.name(), Printable.line(Printable.shorten(address.toString(), 200))));
   }
 
   private static Value keepingLabels(Value value) {

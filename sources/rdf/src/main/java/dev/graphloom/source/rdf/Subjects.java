@@ -30,6 +30,7 @@ final class Subjects implements Closeable {
 
   private final TripleSort triples;
   private final Limits limits;
+  private final RdfLists lists = new RdfLists();
   private final Map<String, Set<TripleSort.Triple>> fields = new TreeMap<>(Values::compareText);
   private @Nullable String subject;
   private boolean chosen;
@@ -46,6 +47,7 @@ final class Subjects implements Closeable {
   }
 
   void add(String iri, String predicate, Term object) {
+    lists.see(iri, predicate, object);
     if (!predicate.equals(Term.RDF_TYPE)) {
       triples.add(new TripleSort.Triple(iri, predicate, object));
     }
@@ -96,7 +98,10 @@ final class Subjects implements Closeable {
         fields.forEach(
             (name, stated) -> {
               List<Value> values =
-                  stated.stream().map(triple -> triple.object().value()).sorted(ORDER).toList();
+                  stated.stream()
+                      .map(triple -> lists.valueOf(triple.object()))
+                      .sorted(ORDER)
+                      .toList();
               if (!record.has(name)) {
                 record.put(name, values.size() == 1 ? values.get(0) : new Value.Items(values));
               }

@@ -184,6 +184,64 @@ class RdfFileTest extends SourceContract {
   }
 
   @Test
+  void aCollectionIsAListInItsOwnOrder() throws IOException {
+    String chain = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#";
+    assertThat(read("a.ttl", Turtle.PREFIXES + "p:a a :Person ; :m () ; :n ('y' 'x' (1)) .").json())
+        .singleElement()
+        .asString()
+        .endsWith("'m':[],'n':['y','x',[1]]}");
+    assertThat(read("a.jsonld", node("'@id':'a','n':{'@list':[2,1]}")).json())
+        .singleElement()
+        .asString()
+        .endsWith("'n':[2,1]}");
+    assertThat(
+            read(
+                    "a.ttl",
+                    Turtle.PREFIXES
+                        + "p:a a :Person ; :n _:c . _:c "
+                        + chain
+                        + "first> 1 ; "
+                        + chain
+                        + "rest> _:c .")
+                .records()
+                .get(0)
+                .get("n")
+                .asText())
+        .startsWith("_:");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "'@id':'http://e.org/New York'",
+        "'@id':'part 1'",
+        "'@id':'a','knows':'part 1'",
+        "'@id':'a','knows':'http://e.org/a|b'",
+        "'@id':'a','first name':'A'"
+      })
+  void jsonLdWithAMalformedIriFailsAndDropsNothing(String keys) {
+    assertThatThrownBy(() -> read("a.jsonld", node(keys)))
+        .hasMessageContainingAll("a.jsonld", "malformed", "%20");
+  }
+
+  @Test
+  void jsonLdKeepsEveryDigitAndATextInAnyLanguage() throws IOException {
+    assertThat(
+            read(
+                    "a.jsonld",
+                    node(
+                        "'@id':'a','a':0.12345678901234568,'b':123456789012345678901234,'c':5.0,'d':{'@value':'A','@language':'en_US'}"))
+                .json())
+        .singleElement()
+        .asString()
+        .endsWith("'a':0.12345678901234568,'b':123456789012345678901234,'c':5,'d':'A'}");
+  }
+
+  private static String node(String keys) {
+    return ("{" + CONTEXT + ",'@type':'Person'," + keys + "}").replace('\'', '"');
+  }
+
+  @Test
   void triplesAreSortedOnDisk() throws IOException {
     List<String> subjects = new ArrayList<>();
     try (TripleSort sort = new TripleSort(1 << 17)) {
