@@ -34,6 +34,7 @@ public abstract class StoreContract
         RemovingTests,
         PartialLoadTests,
         ClaimTests,
+        FollowTests,
         RandomGraphTests,
         RandomManifestTests {
   private @Nullable Rig rig;
