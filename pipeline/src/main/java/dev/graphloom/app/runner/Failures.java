@@ -22,7 +22,7 @@ final class Failures {
   static LoadException explain(Throwable failure, String job, String memoryAdvice) {
     List<Throwable> causes = causes(failure);
     for (Throwable cause : causes) {
-      if (type(cause).equals(LoadException.class.getName())) {
+      if (isForTheUser(cause)) {
         return new LoadException(message(cause), failure);
       }
     }
@@ -87,6 +87,17 @@ final class Failures {
       causes.add(cause);
     }
     return causes;
+  }
+
+  /** Subclasses count, such as a store's. Flink's copy of one has only its name. */
+  private static boolean isForTheUser(Throwable cause) {
+    try {
+      return cause instanceof LoadException
+          || LoadException.class.isAssignableFrom(
+              Class.forName(type(cause), false, Failures.class.getClassLoader()));
+    } catch (ClassNotFoundException e) {
+      return false;
+    }
   }
 
   private static String type(Throwable cause) {
