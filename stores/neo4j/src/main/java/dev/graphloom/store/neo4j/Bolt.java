@@ -188,6 +188,11 @@ public final class Bolt implements AutoCloseable {
           + Fault.reason(root)
           + "; for a self-signed certificate, write +ssc in place of +s";
     }
+    if (Fault.isFailedCommit(failure)) {
+      return server.uri()
+          + " could not commit; look in its debug.log for the cause, such as a full disk. It answered: "
+          + Fault.reason(failure);
+    }
     return server.uri() + " answered: " + Fault.reason(failure);
   }
 

@@ -2,6 +2,7 @@ package dev.graphloom.store.neo4j;
 
 import dev.graphloom.internal.diagnostic.Printable;
 import dev.graphloom.spi.StoreException;
+import java.util.Set;
 import org.neo4j.driver.exceptions.Neo4jException;
 import org.neo4j.driver.exceptions.RetryableException;
 
@@ -44,6 +45,11 @@ final class Fault {
               ? StoreException.Kind.OUTAGE
               : StoreException.Kind.FATAL;
     };
+  }
+
+  /** The server then tells which transaction failed, and only its own log tells why. */
+  static boolean isFailedCommit(Neo4jException failure) {
+    return Set.of("TransactionLogError", "TransactionCommitFailed").contains(name(failure));
   }
 
   /** The last part of the status code. */

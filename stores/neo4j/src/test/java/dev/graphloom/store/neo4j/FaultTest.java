@@ -11,7 +11,10 @@ class FaultTest {
   /** A refusal would split off every element, and leave nothing to resume. */
   @ParameterizedTest
   @CsvSource({
-    "Transaction.TransactionCommitFailed, Could not append transaction to log, FATAL",
+    // The first three are what Neo4j 5.26 answers on a full disk.
+    "Transaction.TransactionLogError, Could not append transaction to log, FATAL",
+    "Transaction.TransactionCommitFailed, Could not apply the transaction to the store, FATAL",
+    "Database.Unknown, Unable to complete transaction, FATAL",
     "Statement.ExecutionFailed, No space left on device, FATAL",
     "Statement.ExecutionFailed, Property value is too large to index, REFUSAL"
   })
