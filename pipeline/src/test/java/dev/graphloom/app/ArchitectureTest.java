@@ -21,7 +21,8 @@ class ArchitectureTest {
               .graph .ledger .internal.diagnostic .internal.codec .internal.remote .internal.files .spi
               .internal.manifest .internal.plan .internal.tally .internal.convert .internal.expression .internal.function
               .internal.lower .internal.compile .internal.expand .source.avro .source.excel .source.http .source.rdf
-              .source.s3 .source.sql .source.kafka .store.arcadedb .store.files .store.neo4j .store.neo4j.csv
+              .source.s3 .source.sql .source.kafka .store.arcadedb .store.files
+              .store.neo4j.syntax .store.neo4j.csv .store.neo4j
               .internal.workspace .internal.shuffle .internal.state
               .internal.read .internal.merge .internal.prepare .internal.deliver
               .internal.orchestration .internal.follow .internal.userpipeline .internal.cases
@@ -62,6 +63,12 @@ class ArchitectureTest {
     forbid(
         before(".app.runner").stream().filter(name -> !name.endsWith(".neo4j")).toList(),
         List.of("org.neo4j.."));
+  }
+
+  @Test
+  void theTwoNeo4jStoresShareOnlyText() {
+    forbid(List.of(ROOT + ".store.neo4j.csv"), List.of(ROOT + ".store.neo4j"));
+    forbid(List.of(ROOT + ".store.neo4j"), List.of(ROOT + ".store.neo4j.csv"));
   }
 
   @Test

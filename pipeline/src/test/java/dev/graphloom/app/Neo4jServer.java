@@ -9,8 +9,8 @@ import dev.graphloom.internal.files.Disk;
 import dev.graphloom.spi.Credentials;
 import dev.graphloom.store.neo4j.Bolt;
 import dev.graphloom.store.neo4j.BoltValues;
-import dev.graphloom.store.neo4j.Cypher;
 import dev.graphloom.store.neo4j.Server;
+import dev.graphloom.store.neo4j.syntax.Syntax;
 import dev.graphloom.testkit.Prepared;
 import dev.graphloom.testkit.Snapshot;
 import dev.graphloom.testkit.Stored;
@@ -173,9 +173,9 @@ public final class Neo4jServer implements AutoCloseable {
     query("MATCH ()-[r]->() CALL (r) { DELETE r } IN TRANSACTIONS OF 1000 ROWS");
     query("MATCH (n) CALL (n) { DELETE n } IN TRANSACTIONS OF 1000 ROWS");
     query("SHOW CONSTRAINTS YIELD name")
-        .forEach(row -> query("DROP CONSTRAINT " + Cypher.quote(row.value(0).asText())));
+        .forEach(row -> query("DROP CONSTRAINT " + Syntax.quote(row.value(0).asText())));
     query("SHOW INDEXES YIELD name, type WHERE type <> 'LOOKUP'")
-        .forEach(row -> query("DROP INDEX " + Cypher.quote(row.value(0).asText())));
+        .forEach(row -> query("DROP INDEX " + Syntax.quote(row.value(0).asText())));
   }
 
   /** Stops the server, and starts it again on the same port. */

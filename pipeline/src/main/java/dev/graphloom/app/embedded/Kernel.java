@@ -4,7 +4,7 @@ import dev.graphloom.spi.EdgeTable;
 import dev.graphloom.spi.Layout;
 import dev.graphloom.spi.Reads;
 import dev.graphloom.spi.Table;
-import dev.graphloom.store.neo4j.SchemaRule;
+import dev.graphloom.store.neo4j.syntax.SchemaRule;
 import org.neo4j.graphdb.Label;
 import org.neo4j.graphdb.Transaction;
 import org.neo4j.graphdb.schema.ConstraintCreator;

@@ -3,7 +3,7 @@ package dev.graphloom.app.store;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.graphloom.app.Neo4jServer;
-import dev.graphloom.store.neo4j.Cypher;
+import dev.graphloom.store.neo4j.syntax.Syntax;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -25,7 +25,7 @@ class QuotingTest {
       })
   void aQuotedNameIsStoredAsItIs(String name) {
     Neo4jServer server = Neo4jServer.shared();
-    String quoted = Cypher.quote(name);
+    String quoted = Syntax.quote(name);
 
     server.query("CREATE (a:" + quoted + " {" + quoted + ": 1})-[:" + quoted + "]->(a)");
 

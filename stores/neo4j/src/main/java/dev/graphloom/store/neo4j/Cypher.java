@@ -1,11 +1,17 @@
 package dev.graphloom.store.neo4j;
 
+import static dev.graphloom.store.neo4j.syntax.Syntax.any;
+import static dev.graphloom.store.neo4j.syntax.Syntax.anyVertex;
+import static dev.graphloom.store.neo4j.syntax.Syntax.arrow;
+import static dev.graphloom.store.neo4j.syntax.Syntax.columns;
+import static dev.graphloom.store.neo4j.syntax.Syntax.hasAll;
+import static dev.graphloom.store.neo4j.syntax.Syntax.quote;
 import static java.util.stream.Collectors.joining;
 
 import dev.graphloom.spi.EdgeTable;
 import dev.graphloom.spi.Table;
 import dev.graphloom.spi.VertexTable;
-import java.util.HexFormat;
+import dev.graphloom.store.neo4j.syntax.Syntax;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.StringJoiner;
@@ -17,7 +23,7 @@ import java.util.stream.IntStream;
  * The statements that read and write elements. Names are quoted into them, so that the planner can
  * use indexes; values are parameters, laid out by {@link Rows}.
  */
-public final class Cypher {
+final class Cypher {
   static final String ROWS = "UNWIND range(0, $rows.size - 1) AS i ";
 
   /** Both equal the number of rows if each row found exactly one element. */
@@ -29,34 +35,6 @@ public final class Cypher {
       ROWS + "MATCH ()-[r]->() WHERE elementId(r) = $rows.id[i] DELETE r";
 
   private Cypher() {}
-
-  /** A label, type or property name. Cypher decodes Unicode escapes even inside backticks. */
-  public static String quote(String name) {
-    StringBuilder quoted = new StringBuilder("`");
-    for (int i = 0; i < name.length(); i++) {
-      char c = name.charAt(i);
-      if (c == '\\' || Character.isISOControl(c)) {
-        quoted.append("\\u").append(HexFormat.of().withUpperCase().toHexDigits(c));
-      } else {
-        quoted.append(c == '`' ? "``" : c);
-      }
-    }
-    return quoted.append('`').toString();
-  }
-
-  /** Binds {@code a} to each vertex of the type. */
-  public static String anyVertex(VertexTable type) {
-    return "(a:" + quote(type.label()) + ")";
-  }
-
-  /** Binds {@code r} to each edge of the table, and {@code a} and {@code b} to its ends. */
-  public static String anyEdge(EdgeTable table) {
-    return anyVertex(table.source())
-        + arrow(table, "")
-        + "(b:"
-        + quote(table.target().label())
-        + ")";
-  }
 
   static String createVertices(VertexTable type) {
     return ROWS
@@ -75,11 +53,6 @@ public final class Cypher {
         + label(type)
         + (type.isLabelled() ? " REMOVE a:$($rows.dropped[i])" : "")
         + MATCHED;
-  }
-
-  /** Binds {@code a} to each vertex, or {@code r} to each edge. */
-  public static String any(Table table) {
-    return table instanceof EdgeTable edges ? anyEdge(edges) : anyVertex((VertexTable) table);
   }
 
   static String findVertices(VertexTable type, List<String> by, Projection fields) {
@@ -202,7 +175,7 @@ public final class Cypher {
         + "(b)"
         + table
             .distinguishing()
-            .map(Cypher::quote)
+            .map(Syntax::quote)
             .map(
                 field ->
                     " WHERE $rows.wanted IS NULL OR r."
@@ -221,20 +194,6 @@ public final class Cypher {
         + "-[r]->(:"
         + quote(target.label())
         + ") WHERE NOT type(r) IN $known RETURN type(r), count(*)";
-  }
-
-  static String fromSource(EdgeTable table) {
-    return anyVertex(table.source()) + arrow(table, "") + "()";
-  }
-
-  static String columns(String variable, List<String> fields) {
-    return fields.stream().map(field -> variable + "." + quote(field)).collect(joining(", "));
-  }
-
-  static String hasAll(String variable, List<String> fields) {
-    return fields.stream()
-        .map(field -> variable + "." + quote(field) + " IS NOT NULL")
-        .collect(joining(" AND "));
   }
 
   private static String isOneOf(
@@ -275,10 +234,6 @@ public final class Cypher {
   private static String lockSource(EdgeTable table) {
     String field = columns("a", table.source().identity().subList(0, 1));
     return " SET " + field + " = " + field;
-  }
-
-  private static String arrow(EdgeTable table, String properties) {
-    return "-[r:" + quote(table.label()) + properties + "]->";
   }
 
   private static String byKey(String variable, VertexTable type) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.graphloom.graph.LoadException;
 import dev.graphloom.spi.StoreException;
+import dev.graphloom.store.neo4j.syntax.Syntax;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -84,7 +85,7 @@ final class Database {
     if (absent) {
       administer(
           "CREATE DATABASE "
-              + Cypher.quote(requireNonNull(bolt.server().database()))
+              + Syntax.quote(requireNonNull(bolt.server().database()))
               + " IF NOT EXISTS WAIT");
       absent = false;
     }

@@ -2,6 +2,7 @@ package dev.graphloom.store.neo4j;
 
 import dev.graphloom.spi.EdgeTable;
 import dev.graphloom.spi.VertexTable;
+import dev.graphloom.store.neo4j.syntax.Syntax;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -22,7 +23,7 @@ final class FillCypher {
     return PLAN_ONCE
         + Cypher.ROWS
         + "CREATE (a:"
-        + Cypher.quote(type.label())
+        + Syntax.quote(type.label())
         + inline(columns)
         + ")"
         + (columns == null ? " SET a = $rows.properties[i]" : "")
@@ -39,7 +40,7 @@ final class FillCypher {
         + "UNWIND $rows.ends AS id MATCH (n) WHERE id(n) = id WITH collect(n) AS ends WHERE size(ends) = size($rows.ends) "
         + Cypher.ROWS
         + "WITH i, ends[$rows.a[i]] AS a, ends[$rows.b[i]] AS b CREATE (a)-[r:"
-        + Cypher.quote(table.label())
+        + Syntax.quote(table.label())
         + inline(columns)
         + "]->(b)"
         + (columns == null ? " SET r = $rows.properties[i]" : "")
@@ -51,10 +52,10 @@ final class FillCypher {
     return PLAN_ONCE
         + Cypher.ROWS
         + "MATCH (a) WHERE id(a) = $rows.id[i] RETURN count(CASE WHEN a:"
-        + Cypher.quote(type.label())
+        + Syntax.quote(type.label())
         + IntStream.range(0, type.identity().size())
             .mapToObj(
-                n -> " AND a." + Cypher.quote(type.identity().get(n)) + " = $rows.a" + n + "[i]")
+                n -> " AND a." + Syntax.quote(type.identity().get(n)) + " = $rows.a" + n + "[i]")
             .collect(Collectors.joining())
         + " THEN 1 END)";
   }

@@ -13,6 +13,8 @@ import dev.graphloom.spi.Queries;
 import dev.graphloom.spi.Reads;
 import dev.graphloom.spi.Table;
 import dev.graphloom.spi.Upserts;
+import dev.graphloom.store.neo4j.syntax.SchemaRule;
+import dev.graphloom.store.neo4j.syntax.Syntax;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -119,7 +121,7 @@ public class Neo4jConnection implements Connection {
   protected long counter(Table table) {
     return bolt.list(
             "MATCH "
-                + (table instanceof EdgeTable edges ? Cypher.fromSource(edges) : Cypher.any(table))
+                + (table instanceof EdgeTable edges ? Syntax.fromSource(edges) : Syntax.any(table))
                 + " RETURN count(*)")
         .get(0)
         .get(0)

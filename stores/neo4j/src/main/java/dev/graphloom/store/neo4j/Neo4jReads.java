@@ -11,6 +11,7 @@ import dev.graphloom.spi.Ends;
 import dev.graphloom.spi.Reads;
 import dev.graphloom.spi.Table;
 import dev.graphloom.spi.VertexTable;
+import dev.graphloom.store.neo4j.syntax.Syntax;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
@@ -36,13 +37,13 @@ record Neo4jReads(Bolt bolt, Supplier<Optional<String>> databaseId, ToLongFuncti
   public long count(Table table) {
     return table instanceof VertexTable
         ? counters.applyAsLong(table)
-        : bolt.list("MATCH " + Cypher.any(table) + " RETURN count(*)").get(0).get(0).asLong();
+        : bolt.list("MATCH " + Syntax.any(table) + " RETURN count(*)").get(0).get(0).asLong();
   }
 
   /** The count store answers for one label and a type, not for two labels. */
   @Override
   public String counter(EdgeTable table) {
-    return Cypher.fromSource(table);
+    return Syntax.fromSource(table);
   }
 
   @Override

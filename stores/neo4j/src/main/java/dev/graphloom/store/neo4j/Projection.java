@@ -4,6 +4,7 @@ import dev.graphloom.graph.Labels;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.spi.Table;
 import dev.graphloom.spi.VertexTable;
+import dev.graphloom.store.neo4j.syntax.Syntax;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +34,7 @@ record Projection(List<String> fields, boolean otherNames, @Nullable String labe
 
   private String properties(String variable) {
     if (isNamed()) {
-      return "[" + Cypher.columns(variable, fields) + "]";
+      return "[" + Syntax.columns(variable, fields) + "]";
     }
     return "[k IN keys("
         + variable

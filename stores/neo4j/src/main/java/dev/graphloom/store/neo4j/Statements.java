@@ -4,6 +4,7 @@ import dev.graphloom.spi.EdgeTable;
 import dev.graphloom.spi.Layout;
 import dev.graphloom.spi.Table;
 import dev.graphloom.spi.VertexTable;
+import dev.graphloom.store.neo4j.syntax.SchemaRule;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

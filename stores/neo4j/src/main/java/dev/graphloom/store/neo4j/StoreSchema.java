@@ -9,6 +9,8 @@ import dev.graphloom.spi.Finding;
 import dev.graphloom.spi.Layout;
 import dev.graphloom.spi.StoreException;
 import dev.graphloom.spi.Table;
+import dev.graphloom.store.neo4j.syntax.SchemaRule;
+import dev.graphloom.store.neo4j.syntax.Syntax;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,7 +59,7 @@ final class StoreSchema {
                                       + ", which brings its own"
                                   : "the stored " + rule + " has another dimension or similarity")
                               + "; run DROP INDEX "
-                              + Cypher.quote(String.valueOf(index.name()))
+                              + Syntax.quote(String.valueOf(index.name()))
                               + " and load again")));
       List<String> duplicates = constraint && isInUse(rule) ? duplicates(rule) : List.of();
       if (!duplicates.isEmpty()) {

@@ -9,7 +9,7 @@ import dev.graphloom.spi.Finding;
 import dev.graphloom.spi.Folder;
 import dev.graphloom.spi.Layout;
 import dev.graphloom.spi.Traits;
-import dev.graphloom.store.neo4j.SchemaRule;
+import dev.graphloom.store.neo4j.syntax.SchemaRule;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;

@@ -12,7 +12,7 @@ import dev.graphloom.graph.Vertex;
 import dev.graphloom.spi.EdgeTable;
 import dev.graphloom.spi.Layout;
 import dev.graphloom.spi.Table;
-import dev.graphloom.store.neo4j.Cypher;
+import dev.graphloom.store.neo4j.syntax.Syntax;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -84,7 +84,7 @@ final class CsvTables {
       if (standIn == null) {
         cells.add(Cell.of(name, value));
       } else {
-        repairs.add(standIn.repair(Cypher.any(of), of instanceof EdgeTable ? "r" : "a"));
+        repairs.add(standIn.repair(Syntax.any(of), of instanceof EdgeTable ? "r" : "a"));
         cells.add(standIn.cell(value));
       }
     }

@@ -2,7 +2,7 @@ package dev.graphloom.store.neo4j.csv;
 
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.codec.Digests;
-import dev.graphloom.store.neo4j.Cypher;
+import dev.graphloom.store.neo4j.syntax.Syntax;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -74,7 +74,7 @@ record StandIn(Kind kind, String property) {
         + " SET "
         + variable
         + "."
-        + Cypher.quote(property)
+        + Syntax.quote(property)
         + " = "
         + value
         + " REMOVE "

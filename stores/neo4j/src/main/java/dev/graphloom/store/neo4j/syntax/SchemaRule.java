@@ -1,4 +1,4 @@
-package dev.graphloom.store.neo4j;
+package dev.graphloom.store.neo4j.syntax;
 
 import static java.util.Objects.requireNonNull;
 
@@ -78,8 +78,8 @@ public record SchemaRule(
   }
 
   public String create() {
-    String head = (name == null ? "" : Cypher.quote(name) + " ") + "IF NOT EXISTS FOR " + pattern();
-    String columns = Cypher.columns("x", fields);
+    String head = (name == null ? "" : Syntax.quote(name) + " ") + "IF NOT EXISTS FOR " + pattern();
+    String columns = Syntax.columns("x", fields);
     return switch (kind) {
       case UNIQUE -> "CREATE CONSTRAINT " + head + " REQUIRE (" + columns + ") IS UNIQUE";
       case RANGE -> "CREATE INDEX " + head + " ON (" + columns + ")";
@@ -99,7 +99,7 @@ public record SchemaRule(
   }
 
   /** Whether a store that has this rule needs the other no more. A constraint brings its index. */
-  boolean serves(SchemaRule other) {
+  public boolean serves(SchemaRule other) {
     return onEdges == other.onEdges
         && token.equals(other.token)
         && Set.copyOf(fields).equals(Set.copyOf(other.fields))
@@ -109,7 +109,7 @@ public record SchemaRule(
   }
 
   /** Whether Neo4j refuses the other rule while this one exists. */
-  boolean obstructs(SchemaRule other) {
+  public boolean obstructs(SchemaRule other) {
     if (kind == Table.Index.Kind.VECTOR) {
       return new SchemaRule(kind, onEdges, token, fields, name, null).serves(other);
     }
@@ -120,13 +120,13 @@ public record SchemaRule(
   }
 
   /** Returns how many elements share a key, and the key's fields. */
-  String findDuplicates() {
+  public String findDuplicates() {
     return "MATCH "
         + pattern()
         + " WHERE "
-        + Cypher.hasAll("x", fields)
+        + Syntax.hasAll("x", fields)
         + " RETURN count(*) AS holders, "
-        + Cypher.columns("x", fields)
+        + Syntax.columns("x", fields)
         + " ORDER BY holders DESC LIMIT 5";
   }
 
@@ -141,6 +141,6 @@ public record SchemaRule(
   }
 
   private String pattern() {
-    return onEdges ? "()-[x:" + Cypher.quote(token) + "]->()" : "(x:" + Cypher.quote(token) + ")";
+    return onEdges ? "()-[x:" + Syntax.quote(token) + "]->()" : "(x:" + Syntax.quote(token) + ")";
   }
 }
