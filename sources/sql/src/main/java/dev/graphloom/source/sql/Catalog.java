@@ -27,6 +27,9 @@ public final class Catalog {
   private final SqlDatabase database;
   private final DatabaseMetaData catalog;
 
+  /** Without it, MySQL's drivers answer for the tables of one name in all databases. */
+  private final @Nullable String current;
+
   /** A table's name. */
   public record Table(@Nullable String schema, String name) {
     public String quoted() {
@@ -53,9 +56,10 @@ public final class Catalog {
   private record KeyPart(
       String constraint, int position, String column, Table target, String targetColumn) {}
 
-  private Catalog(SqlDatabase database, DatabaseMetaData catalog) {
+  private Catalog(SqlDatabase database, DatabaseMetaData catalog) throws SQLException {
     this.database = database;
     this.catalog = catalog;
+    this.current = catalog.getConnection().getCatalog();
   }
 
   /** The tables, without views. A URL with {@code currentSchema} keeps them to that schema. */
@@ -92,11 +96,7 @@ public final class Catalog {
     String schema =
         database.url().contains("currentSchema=") ? catalog.getConnection().getSchema() : null;
     try (ResultSet rows =
-        catalog.getTables(
-            catalog.getConnection().getCatalog(),
-            null,
-            "%",
-            new String[] {"TABLE", "PARTITIONED TABLE"})) {
+        catalog.getTables(current, null, "%", new String[] {"TABLE", "PARTITIONED TABLE"})) {
       while (rows.next()) {
         Table table = new Table(rows.getString("TABLE_SCHEM"), rows.getString("TABLE_NAME"));
         if (!partitions.contains(table) && (schema == null || schema.equals(table.schema()))) {
@@ -109,9 +109,8 @@ public final class Catalog {
 
   private List<Field> fields(Table table) throws SQLException {
     List<Field> fields = new ArrayList<>();
-    try (Statement statement = catalog.getConnection().createStatement();
-        ResultSet none =
-            statement.executeQuery("SELECT * FROM " + table.quoted() + " WHERE 1 = 0")) {
+    Sql query = Sql.of("SELECT * FROM " + table.quoted() + " WHERE 1 = 0");
+    try (ResultSet none = SqlDatabase.query(catalog.getConnection(), query, 0)) {
       ResultSetMetaData facts = none.getMetaData();
       for (int i = 1; i <= facts.getColumnCount(); i++) {
         fields.add(field(facts, i));
@@ -138,7 +137,7 @@ public final class Catalog {
 
   private List<String> primaryKey(Table table, List<Field> fields) throws SQLException {
     SortedMap<Integer, String> key = new TreeMap<>();
-    try (ResultSet rows = catalog.getPrimaryKeys(null, table.schema(), table.name())) {
+    try (ResultSet rows = catalog.getPrimaryKeys(current, table.schema(), table.name())) {
       while (rows.next()) {
         key.put(rows.getInt("KEY_SEQ"), spelled(table, fields, rows.getString("COLUMN_NAME")));
       }
@@ -179,12 +178,16 @@ public final class Catalog {
         ResultSet rows =
             database.isSqlite()
                 ? statement.executeQuery(
-                    "SELECT id AS FK_NAME, seq AS KEY_SEQ, \"from\" AS FKCOLUMN_NAME, NULL AS PKTABLE_SCHEM, \"table\" AS PKTABLE_NAME, coalesce(\"to\", '') AS PKCOLUMN_NAME"
+                    "SELECT id AS FK_NAME, NULL AS PKTABLE_CAT, seq AS KEY_SEQ, \"from\" AS FKCOLUMN_NAME, NULL AS PKTABLE_SCHEM, \"table\" AS PKTABLE_NAME, coalesce(\"to\", '') AS PKCOLUMN_NAME"
                         + " FROM pragma_foreign_key_list('"
                         + table.name().replace("'", "''")
                         + "')")
-                : catalog.getImportedKeys(null, table.schema(), table.name())) {
+                : catalog.getImportedKeys(current, table.schema(), table.name())) {
       while (rows.next()) {
+        String home = rows.getString("PKTABLE_CAT");
+        if (home != null && current != null && !home.equalsIgnoreCase(current)) {
+          continue;
+        }
         parts.add(
             new KeyPart(
                 rows.getString("FK_NAME") + " " + rows.getString("PKTABLE_NAME"),
