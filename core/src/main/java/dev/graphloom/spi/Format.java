@@ -50,9 +50,24 @@ public interface Format {
    */
   void read(Input input, Output output) throws IOException;
 
+  /** The kinds of record in a file, of each of which {@code init} drafts a source. */
+  default List<Selection> selections(Input input) throws IOException {
+    return List.of(Selection.WHOLE);
+  }
+
   /** The formats that the thread's context class loader offers. */
   static List<Format> installed() {
     return ServiceLoader.load(Format.class).stream().map(ServiceLoader.Provider::get).toList();
+  }
+
+  /**
+   * Some of a file's records, such as those of one sheet.
+   *
+   * @param name what they are; empty if only the file's name tells
+   * @param options the {@link Input#options} that choose them
+   */
+  record Selection(String name, Struct options) {
+    public static final Selection WHOLE = new Selection("", Struct.EMPTY);
   }
 
   /** One file, decompressed. Use either its bytes or its text; the caller closes what is opened. */

@@ -1,8 +1,10 @@
 package dev.graphloom.spi;
 
+import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,31 @@ public interface SheetFormat extends Format {
   @Override
   default void read(Input input, Output output) {
     throw new UnsupportedOperationException("sheets are read through open");
+  }
+
+  /** The visible sheets that are not empty. */
+  @Override
+  default List<Selection> selections(Input input) throws IOException {
+    List<Selection> selections = new ArrayList<>();
+    try (Book book = open(input)) {
+      for (Sheet sheet : book.sheets()) {
+        if (!sheet.hidden() && hasCells(book, sheet)) {
+          selections.add(new Selection(sheet.name(), Struct.of("sheet", Value.of(sheet.name()))));
+        }
+      }
+    }
+    return selections;
+  }
+
+  private static boolean hasCells(Book book, Sheet sheet) throws IOException {
+    try (Rows rows = book.rows(sheet)) {
+      for (Row row = rows.next(); row != null; row = rows.next()) {
+        if (!row.cells().stream().allMatch(Value::isBlank)) {
+          return true;
+        }
+      }
+      return false;
+    }
   }
 
   /** An open file. */

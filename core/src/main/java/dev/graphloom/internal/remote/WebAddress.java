@@ -54,7 +54,7 @@ public final class WebAddress {
             .filter(parameter -> !signed || !parameter.matches(SIGNING))
             .map(
                 parameter ->
-                    parameter.matches(HARMLESS)
+                    isHarmless(parameter)
                         ? parameter
                         : parameter.substring(0, parameter.indexOf('=') + 1)
                             + "~"
@@ -62,6 +62,11 @@ public final class WebAddress {
             .collect(Collectors.joining("&"));
     return (is(location) ? bare(location).replaceFirst("//[^/]*@", "//") : location)
         + (kept.isEmpty() ? "" : "?" + kept);
+  }
+
+  /** Whether a query's {@code name=value} can be shown. */
+  public static boolean isHarmless(String parameter) {
+    return parameter.matches(HARMLESS);
   }
 
   /** Escapes what a browser would, such as a space, and leaves escapes as they are. */

@@ -49,13 +49,19 @@ record FileSplit(int resource, int source, FileOrigin origin, Range range) imple
   public void read(RecordSink sink) {
     try {
       Formats.read(this, FolderFields.addingTo(sink, origin));
-    } catch (CharacterCodingException | EOFException e) {
-      throw origin.damaged(1, e);
     } catch (IOException e) {
-      // A decompressor reads its first block when it is opened.
-      throw origin.file().isPlain() ? origin.file().unreadable(e) : origin.damaged(1, e);
+      throw failure(e);
     }
     sink.advancedTo(range.bytes());
+  }
+
+  LoadException failure(IOException cause) {
+    // A decompressor reads its first block when it is opened.
+    boolean damaged =
+        cause instanceof CharacterCodingException
+            || cause instanceof EOFException
+            || !origin.file().isPlain();
+    return damaged ? origin.damaged(1, cause) : origin.file().unreadable(cause);
   }
 
   /** Its decompressed bytes, which report their progress to the sink. */

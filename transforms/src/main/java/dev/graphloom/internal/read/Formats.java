@@ -47,13 +47,19 @@ public final class Formats {
   }
 
   private static String unknown(DataFile file) {
-    String extension = Compression.extension(Compression.unpacked(file.ownPath()));
-    if (OTHER_WORKBOOKS.contains(extension)) {
-      return "%s cannot be read, as no .%s workbook can; open it in a spreadsheet program and save it as .xlsx or CSV"
-          .formatted(file.name(), extension);
-    }
-    return "the name of %s does not tell its format; set `format` on its connector to one of %s"
-        .formatted(file.name(), String.join(", ", FileOptions.formats()));
+    return otherWorkbook(file.name(), file.ownPath())
+        .orElse(
+            "the name of %s does not tell its format; set `format` on its connector to one of %s"
+                .formatted(file.name(), String.join(", ", FileOptions.formats())));
+  }
+
+  /** What to do with the file at a path, if it is a workbook of a kind that cannot be read. */
+  public static Optional<String> otherWorkbook(String shown, String path) {
+    String advice =
+        "%s cannot be read, as no .%s workbook can; open it in a spreadsheet program and save it as .xlsx or CSV";
+    return Optional.of(Compression.extension(Compression.unpacked(path)))
+        .filter(OTHER_WORKBOOKS::contains)
+        .map(extension -> advice.formatted(shown, extension));
   }
 
   /** The format of this name that a module or a plugin offers. */

@@ -12,7 +12,10 @@ import dev.graphloom.internal.plan.Connector;
 import dev.graphloom.internal.plan.FileOptions;
 import dev.graphloom.internal.plan.Plan;
 import dev.graphloom.internal.plan.Resource;
+import dev.graphloom.internal.remote.RemotePath;
+import dev.graphloom.spi.Format;
 import java.io.IOException;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,12 +27,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A file that no manifest describes yet: the source keys that read it, and its records. */
 public final class Specimen {
+  /** A guess at how many times larger a compressed file's content is. */
+  private static final int PACKING = 10;
+
+  private final Path path;
   private final DataFile file;
 
   /** The keys that were stated rather than found. */
   private final Struct stated;
 
-  private Specimen(DataFile file, Struct stated) {
+  private Specimen(Path path, DataFile file, Struct stated) {
+    this.path = path;
     this.file = file;
     this.stated = stated;
   }
@@ -57,7 +65,7 @@ public final class Specimen {
                 Formats.nameFor(found, options).equals("xml")
                     ? found.with(Struct.EMPTY, dtds.beside(found))
                     : found)
-        .map(found -> new Specimen(found, stated))
+        .map(found -> new Specimen(path, found, stated))
         .toList();
   }
 
@@ -81,13 +89,32 @@ public final class Specimen {
     return count == Long.MAX_VALUE ? splits : FirstRecords.of(splits, count);
   }
 
-  /** Its path, which goes on inside an archive. */
+  /** Its path, which goes on inside an archive. That of a web address has no query. */
   public String path() {
-    return file.name();
+    Member member = file.member();
+    return path + (member == null ? "" : "/" + member.name());
+  }
+
+  /** That of its web address, with the question mark; it may be secret. */
+  public String query() {
+    return path instanceof RemotePath remote ? remote.query() : "";
   }
 
   public String format() {
     return origin(stated).format();
+  }
+
+  /** Its sheets, classes or the like. */
+  public List<Format.Selection> selections() {
+    if (FileOptions.BUILT_IN_FORMATS.contains(format())) {
+      return List.of(Format.Selection.WHOLE);
+    }
+    FileSplit split = split(stated);
+    try (PluginInput input = new PluginInput(split, position -> {})) {
+      return Formats.installed(format()).selections(input);
+    } catch (IOException e) {
+      throw split.failure(e);
+    }
   }
 
   /** The keys that lead to records, or the record elements; empty if the file needs neither. */
@@ -122,9 +149,29 @@ public final class Specimen {
     return keys.build();
   }
 
+  /** The source keys, but for {@code path}, that read one of its selections. */
+  public Struct keys(Format.Selection selection) {
+    Struct options = selection.options();
+    boolean ownKeys =
+        List.of(FileOptions.SHEET, FileOptions.RDF_CLASS).containsAll(options.names());
+    return stated.toBuilder().putAll(ownKeys ? options : Struct.of("options", options)).build();
+  }
+
   /** Reads it as a source with these keys would. */
   public void read(Struct keys, RecordSink sink) {
-    new FileSplit(0, 0, origin(keys), FileSplit.Range.whole(0)).read(sink);
+    split(keys).read(sink);
+  }
+
+  /** A reader reports no progress beyond its split's size, and a sample ends by that progress. */
+  private FileSplit split(Struct keys) {
+    try (SeekableByteChannel stored = DataFile.seekable(file.stored())) {
+      Member member = file.member();
+      long size = member == null ? stored.size() : member.size();
+      size *= Compression.of(file.ownPath()) == Compression.NONE ? 1 : PACKING;
+      return new FileSplit(0, 0, origin(keys), FileSplit.Range.whole(size));
+    } catch (IOException e) {
+      throw file.unreadable(e);
+    }
   }
 
   FileOrigin origin(Struct keys) {
@@ -137,18 +184,29 @@ public final class Specimen {
         file, Formats.nameFor(file, options), encoding, options, fieldNames, Limits.DEFAULT);
   }
 
-  /** Only the compiler knows what a source's keys mean. */
   private static FileOptions options(Struct keys) {
-    String source = Json.toText(keys.toBuilder().put("path", Value.of("specimen")).build());
+    Struct source = keys.toBuilder().put("path", Value.of("specimen")).build();
+    return ((Connector.FileSet) compile(source, Map.of()).connectors().get(0)).options();
+  }
+
+  /**
+   * Only the compiler knows what a source's keys mean.
+   *
+   * @param secrets the values of the parameters that they name
+   */
+  public static Resource compile(Struct keys, Map<String, String> secrets) {
+    Struct.Builder params = Struct.builder();
+    secrets.keySet().forEach(name -> params.put(name, Struct.of("secret", Value.of(true))));
     String manifest =
-        "{\"sources\": {\"s\": " + source + "}, \"vertices\": {\"V\": {\"blank\": true}}}";
+        "{\"params\": %s, \"sources\": {\"s\": %s}, \"vertices\": {\"V\": {\"blank\": true}}}"
+            .formatted(Json.toText(params.build()), Json.toText(keys));
     Compilation compiled =
         ManifestCompiler.compile(
-            "the draft", manifest, Map.of(), Limits.DEFAULT, ManifestCompiler.Purpose.LOAD);
+            "the draft", manifest, secrets, Limits.DEFAULT, ManifestCompiler.Purpose.LOAD);
     Plan plan = compiled.plan();
     if (plan == null) {
       throw new LoadException(compiled.render());
     }
-    return ((Connector.FileSet) plan.resources().get(0).connectors().get(0)).options();
+    return plan.resources().get(0);
   }
 }

@@ -40,7 +40,7 @@ public final class ApiSource implements Source {
     return List.of(SavedRecords.part(names.of(request), request, output -> fetch(request, output)));
   }
 
-  private static void fetch(Request request, Output output) {
+  static void fetch(Request request, Output output) {
     AtomicLong rows = new AtomicLong();
     Listing.read(
         request,

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +60,10 @@ final class Listing {
    */
   static void read(
       Source.Request request, @Nullable String since, BiConsumer<Value, Struct> items) {
+    open(request, since, listing -> listing.read(items, Integer.MAX_VALUE));
+  }
+
+  static <T> T open(Source.Request request, @Nullable String since, Function<Listing, T> use) {
     Api api = SourceRequest.connector(request, Api.class);
     URI base = Addresses.base(Login.required(request, "BASE_URL"), request.variable("BASE_URL"));
     URI first = Addresses.join(base, api.path().actual());
@@ -76,7 +81,7 @@ final class Listing {
             request.limits(),
             secrets(api),
             suspected(api, first))) {
-      new Listing(api, first, server).read(items);
+      return use.apply(new Listing(api, first, server));
     }
   }
 
@@ -107,12 +112,23 @@ final class Listing {
         .toList();
   }
 
-  private void read(BiConsumer<Value, Struct> items) {
+  /** The {@link Body#outline} of the first answer. */
+  Value outline() {
+    try (Server.Answer answer = ask(at(paging.firstPlace()), 0)) {
+      return server.secrets().scrub(answer.body().outline(), what);
+    } catch (IOException e) {
+      throw new LoadException(what + ": " + e.getMessage());
+    }
+  }
+
+  /** Reads at most so many pages, and returns their number. */
+  int read(BiConsumer<Value, Struct> items, int mostPages) {
     try {
-      readPages(items);
-      if (byPosition && paging.rechecks()) {
+      readPages(items, mostPages);
+      if (byPosition && paging.rechecks() && pages.size() < mostPages) {
         recheck();
       }
+      return pages.size();
     } catch (IOException e) {
       String message = what + ": " + e.getMessage();
       throw e instanceof Pager.Incomplete incomplete && incomplete.isPassing()
@@ -121,7 +137,7 @@ final class Listing {
     }
   }
 
-  private void readPages(BiConsumer<Value, Struct> items) throws IOException {
+  private void readPages(BiConsumer<Value, Struct> items, int mostPages) throws IOException {
     Pager pager = new Pager(paging);
     URI address = at(paging.firstPlace());
     boolean tentative = false;
@@ -139,7 +155,7 @@ final class Listing {
                 page,
                 reader.knows(Paging.Fact.NEXT_OFFSET)
                     && paging.strategy() == Paging.Strategy.OFFSET);
-        if (next.isEmpty()) {
+        if (next.isEmpty() || pages.size() == mostPages) {
           return;
         }
         address =

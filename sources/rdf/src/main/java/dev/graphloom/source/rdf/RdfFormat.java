@@ -1,5 +1,8 @@
 package dev.graphloom.source.rdf;
 
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.plan.FileOptions;
 import dev.graphloom.spi.Format;
 import java.io.IOException;
 import java.util.List;
@@ -32,6 +35,16 @@ public abstract class RdfFormat implements Format {
   @Override
   public void read(Input input, Output output) throws IOException {
     new RdfFile(name, input).read(output);
+  }
+
+  @Override
+  public List<Selection> selections(Input input) throws IOException {
+    return new RdfFile(name, input).classes().stream().map(RdfFormat::ofClass).toList();
+  }
+
+  private static Selection ofClass(String iri) {
+    return new Selection(
+        iri.replaceFirst(".*[#/:]", ""), Struct.of(FileOptions.RDF_CLASS, Value.of(iri)));
   }
 
   /** Turtle. */
