@@ -12,7 +12,6 @@ import dev.graphloom.internal.files.Disk;
 import dev.graphloom.internal.plan.FileOptions;
 import dev.graphloom.ledger.Ledger;
 import dev.graphloom.source.sql.SqlDatabase;
-import dev.graphloom.spi.Format;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
@@ -32,7 +31,7 @@ import picocli.CommandLine.Spec;
 /** {@code graphloom init}. */
 @Command(
     name = "init",
-    description = "Draft a manifest from files or a database, and dry-run it on a sample.",
+    description = "Draft a manifest from files, a database or an API, and dry-run it on a sample.",
     sortOptions = false,
     abbreviateSynopsis = true,
     footer = {
@@ -40,6 +39,7 @@ import picocli.CommandLine.Spec;
       "Examples:",
       "  graphloom init users.csv orders.json --output manifest.yaml",
       "  graphloom init dump/ --output dump/manifest.yaml",
+      "  graphloom init s3://shop/stock.xlsx https://example.org/api/orders",
       "  graphloom init jdbc:sqlite:shop.db",
       "  JDBC_USER=me JDBC_PASSWORD=... graphloom init jdbc:postgresql://localhost/shop"
     })
@@ -50,7 +50,7 @@ final class InitCommand implements Callable<Integer> {
   @Parameters(
       paramLabel = "FILE",
       arity = "1..*",
-      description = "JSON, CSV, XML or Parquet files, folders of them, or one JDBC URL.")
+      description = "Files, folders, addresses of an API or a SPARQL endpoint, or one JDBC URL.")
   private List<String> inputs;
 
   @Option(
@@ -72,7 +72,7 @@ final class InitCommand implements Callable<Integer> {
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
-      description = "json, jsonl, csv, tsv, xml or parquet, where the names do not say.")
+      description = "Such as csv, jsonl, xlsx or turtle, where the names do not say.")
   private @Nullable String format;
 
   @Option(
@@ -112,6 +112,9 @@ final class InitCommand implements Callable<Integer> {
     }
     String name = output == null ? "manifest.yaml" : Printable.line(output.toString());
     told.println((output == null ? "" : "Drafted " + name + ". ") + draft.verdict());
+    if (output != null) {
+      draft.notes().forEach(note -> told.println(Printable.line(note)));
+    }
     told.println(
         "Next: "
             + (output == null ? "save it with --output " + name + ", then " : "")
@@ -126,11 +129,9 @@ final class InitCommand implements Callable<Integer> {
     if (sample < 1) {
       throw new UsageException("--sample must be at least 1");
     }
-    if (format != null
-        && !FileOptions.BUILT_IN_FORMATS.contains(format)
-        && Format.installed().stream().noneMatch(plugin -> plugin.name().equals(format))) {
+    if (format != null && !FileOptions.formats().contains(format)) {
       throw new UsageException(
-          "--format must be one of " + String.join(", ", FileOptions.BUILT_IN_FORMATS));
+          "--format must be one of " + String.join(", ", FileOptions.formats()));
     }
     if (inputs.size() > 1 && inputs.stream().anyMatch(input -> input.startsWith("jdbc:"))) {
       throw new UsageException("give either files or one JDBC URL");
@@ -148,7 +149,7 @@ final class InitCommand implements Callable<Integer> {
   }
 
   private boolean holdsOutput(String input) {
-    Path path = Path.of(SqlDatabase.sqliteFile(input).orElse(input)).toAbsolutePath().normalize();
+    Path path = Disk.path(SqlDatabase.sqliteFile(input).orElse(input)).toAbsolutePath().normalize();
     return requireNonNull(output).toAbsolutePath().normalize().startsWith(path);
   }
 
@@ -158,7 +159,8 @@ final class InitCommand implements Callable<Integer> {
     try {
       return Draft.of(
           inputs,
-          new Draft.Options(folder, format, encoding == null ? null : encoding.name(), sample));
+          new Draft.Options(
+              folder, format, encoding == null ? null : encoding.name(), sample, System.getenv()));
     } catch (LoadException e) {
       // The readers' advice is for someone who has a manifest already.
       throw new LoadException(

@@ -9,7 +9,9 @@ import dev.graphloom.internal.diagnostic.UsageException;
 import dev.graphloom.internal.plan.Connector;
 import dev.graphloom.internal.plan.Spelling;
 import dev.graphloom.internal.plan.Sql;
+import dev.graphloom.internal.plan.ValueType;
 import dev.graphloom.internal.read.SourceSplit;
+import dev.graphloom.internal.remote.ObjectStores;
 import dev.graphloom.source.sql.Catalog;
 import dev.graphloom.source.sql.Catalog.Table;
 import dev.graphloom.source.sql.SqlDatabase;
@@ -32,21 +34,24 @@ final class DatabaseSampler implements Sampler {
 
   @Override
   public boolean takes(String argument, Draft.Options options) {
-    return argument.matches(
-        options.format() == null ? "jdbc:.*|(?i).*\\.(db|sqlite3?)" : "jdbc:.*");
+    boolean mayBeFile = options.format() == null && !ObjectStores.isRemote(argument);
+    return argument.matches(mayBeFile ? "jdbc:.*|(?i).*\\.(db|sqlite3?)" : "jdbc:.*");
   }
 
   @Override
-  public List<Sampled> sample(List<String> arguments, Draft.Options options) {
+  public List<Sampled> sample(List<String> arguments, Draft.Options options, Preamble preamble) {
     if (arguments.size() > 1) {
       throw new UsageException("give one database at a time");
     }
     String url = arguments.get(0).replaceFirst("^(?!jdbc:)", "jdbc:sqlite:");
     Connector.Connection settings =
         new Connector.Connection(Connector.Connection.DEFAULT_LABEL, url, null);
-    Map<String, String> credentials = new HashMap<>(System.getenv());
+    Map<String, String> credentials = new HashMap<>(options.environment());
     credentials.remove(settings.variable("URL"));
     SqlDatabase database = SqlDatabase.of(settings, "", credentials);
+    if (!database.isSqlite()) {
+      preamble.note("A load reads JDBC_USER and JDBC_PASSWORD; JDBC_URL replaces the `url`.");
+    }
     Map<Table, Catalog.Definition> tables = Catalog.of(database);
     long bytes = Math.max(LEAST_BYTES, ALL_BYTES / Math.max(1, tables.size()));
     Map<Table, Place> places = new LinkedHashMap<>();
@@ -82,7 +87,11 @@ final class DatabaseSampler implements Sampler {
     for (Catalog.Field field : table.fields()) {
       List<Value> cells = rows.stream().map(row -> row.get(field.name())).toList();
       Column column = new Column(List.of(field.name()), field.name(), cells, false);
-      if (!loose || column.values().isEmpty()) {
+      // MySQL's BOOLEAN holds any small number, and its BIGINT may be unsigned.
+      boolean fits =
+          field.type() == ValueType.ANY
+              || TypeChooser.converts(field.type(), column.values(), Spelling.USUAL);
+      if ((!loose && fits) || column.values().isEmpty()) {
         String why = "declared " + field.declared();
         column.declared = new Typing(field.type(), false, field.nested(), Spelling.USUAL, why);
       }

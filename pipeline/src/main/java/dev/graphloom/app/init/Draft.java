@@ -6,7 +6,9 @@ import dev.graphloom.internal.cases.Trial;
 import dev.graphloom.internal.compile.Compilation;
 import dev.graphloom.internal.compile.ManifestCompiler;
 import dev.graphloom.internal.diagnostic.Printable;
+import dev.graphloom.internal.files.Disk;
 import dev.graphloom.internal.orchestration.ManifestSource;
+import dev.graphloom.internal.remote.RemotePath;
 import dev.graphloom.ledger.Ledger;
 import java.io.File;
 import java.nio.file.Path;
@@ -23,9 +25,15 @@ import org.jspecify.annotations.Nullable;
  * @param ledger that of the dry run; null if the draft has errors
  * @param problems what the compiler has to say
  * @param empty the sources that were left out because they hold nothing to load
+ * @param notes what the heading says that a load needs
  */
 public record Draft(
-    String text, String verdict, @Nullable Ledger ledger, String problems, List<String> empty) {
+    String text,
+    String verdict,
+    @Nullable Ledger ledger,
+    String problems,
+    List<String> empty,
+    List<String> notes) {
   /**
    * How to read the inputs. A null format or encoding is not stated.
    *
@@ -33,25 +41,42 @@ public record Draft(
    * @param records how many to sample of each source
    */
   public record Options(
-      Path folder, @Nullable String format, @Nullable String encoding, int records) {
+      Path folder,
+      @Nullable String format,
+      @Nullable String encoding,
+      int records,
+      Map<String, String> environment) {
     /** A relative path for a file in or next to the folder, so that they can move together. */
     String place(String file) {
-      Path absolute = Path.of(file).toAbsolutePath().normalize();
+      Path absolute = Disk.path(file).toAbsolutePath().normalize();
+      if (absolute instanceof RemotePath || folder instanceof RemotePath) {
+        return (absolute.startsWith(folder) ? folder.relativize(absolute) : absolute).toString();
+      }
       Path relative = folder.toAbsolutePath().normalize().relativize(absolute);
       Path written = relative.startsWith("../..") ? absolute : relative;
       return written.toString().replace(File.separatorChar, '/');
+    }
+
+    /** Without the environment, which holds secrets. */
+    @Override
+    public String toString() {
+      return "a draft in " + folder;
     }
   }
 
   /** Samples the inputs, guesses a graph, and dry-runs the result on the samples. */
   public static Draft of(List<String> inputs, Options options) {
     List<Sampled> sources = new ArrayList<>();
+    Preamble preamble = new Preamble();
     List<String> left = new ArrayList<>(inputs);
     for (Sampler sampler : Sampler.ALL) {
       List<String> taken = left.stream().filter(input -> sampler.takes(input, options)).toList();
       if (left.removeAll(taken)) {
-        sources.addAll(sampler.sample(taken, options));
+        sources.addAll(sampler.sample(taken, options, preamble));
       }
+    }
+    if (sources.stream().filter(Sampled::isRdf).count() >= Iris.MOST_CLASSES) {
+      preamble.note("Classes past the first " + Iris.MOST_CLASSES + " of an input are left out.");
     }
     Predicate<Sampled> isEmpty = one -> one.top().all().allMatch(place -> place.columns.isEmpty());
     List<String> empty = sources.stream().filter(isEmpty).map(Sampled::evidence).toList();
@@ -60,16 +85,17 @@ public record Draft(
       throw new LoadException(
           "there are no records to draft from" + (empty.isEmpty() ? "" : ": " + empty.get(0)));
     }
-    String body = new DraftWriter(new Sketch(sources)).text();
+    String body = preamble.text() + new DraftWriter(new Sketch(sources)).text();
     ManifestSource manifest =
-        new ManifestSource(null, heading("", sources) + body, Map.of(), Limits.DEFAULT);
+        new ManifestSource(null, heading("", sources) + body, preamble.values(), Limits.DEFAULT);
     Compilation compiled = manifest.check(ManifestCompiler.Purpose.LOAD);
     List<Trial.Extent> extents = sources.stream().map(source -> source.sample().extent()).toList();
     Ledger ledger =
         compiled.plan() == null ? null : Trial.run(compiled.plan(), options.folder(), extents);
     String verdict = verdict(ledger, sources.stream().allMatch(source -> source.top().complete));
     String problems = compiled.diagnostics().isEmpty() ? "" : compiled.render();
-    return new Draft(heading(verdict, sources) + body, verdict, ledger, problems, empty);
+    return new Draft(
+        heading(verdict, sources) + body, verdict, ledger, problems, empty, preamble.notes());
   }
 
   /** Whether a load of the sample would get past its checks, if perhaps with rejects. */
@@ -95,9 +121,6 @@ public record Draft(
         "# Drafted by `graphloom init`; comments give the evidence.\n# " + verdict + "\n";
     if (sources.stream().anyMatch(source -> !source.top().complete)) {
       heading += "# Past the sample a key may recur, and a reference may find its vertex.\n";
-    }
-    if (sources.get(0).keys().get("url").asText().matches("jdbc:(?!sqlite:).*")) {
-      heading += "# A load reads JDBC_USER and JDBC_PASSWORD; JDBC_URL replaces the `url`.\n";
     }
     return heading;
   }

@@ -1,27 +1,21 @@
 package dev.graphloom.app.init;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.diagnostic.Printable;
-import dev.graphloom.internal.diagnostic.UsageException;
-import dev.graphloom.internal.files.Disk;
-import dev.graphloom.internal.plan.Compression;
 import dev.graphloom.internal.plan.Connector;
 import dev.graphloom.internal.plan.FileOptions;
 import dev.graphloom.internal.read.RecordPaths;
 import dev.graphloom.internal.read.Specimen;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import dev.graphloom.spi.Format;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Samples files. Those that differ only by a number in their names and have the same fields are
@@ -35,10 +29,8 @@ final class FileSampler implements Sampler {
   private static final int PEEKED_RECORDS = 100;
   private static final long SEARCHED_BYTES = 128L << 20;
 
-  private static final String NO_DATA = "(?i)_.*|readme.*|licen[cs]e.*\\.txt";
-
-  /** Extensions that name no format, and that delimited text often has. */
-  private static final Set<String> DELIMITED = Set.of("dat", "data", "edges", "edgelist");
+  /** A name that says nothing about a sheet's records. */
+  private static final String NUMBERED = "(?i)(sheet)?\\P{L}*";
 
   /** The records that some keys name in one file. */
   private record Part(Specimen file, Struct keys, String name, String beside, Set<String> fields) {}
@@ -49,17 +41,9 @@ final class FileSampler implements Sampler {
   }
 
   @Override
-  public List<Sampled> sample(List<String> arguments, Draft.Options options) {
-    Map<String, List<Specimen>> namesakes = new LinkedHashMap<>();
-    Stream<Path> named = arguments.stream().flatMap(name -> files(Path.of(name), options));
-    for (Path path : named.map(Path::normalize).distinct().toList()) {
-      String format = options.format() == null && !isData(path) ? "csv" : options.format();
-      for (Specimen file : Specimen.of(path, format, options.encoding())) {
-        namesakes.computeIfAbsent(stem(file.path()), stem -> new ArrayList<>()).add(file);
-      }
-    }
-    List<List<Part>> groups = new ArrayList<>();
-    namesakes.values().forEach(files -> groups.addAll(group(files)));
+  public List<Sampled> sample(List<String> arguments, Draft.Options options, Preamble preamble) {
+    List<Specimen> files = InputFiles.of(arguments, options);
+    List<List<Part>> groups = groups(files);
     List<Sampled> sources = new ArrayList<>();
     long bytes = Math.max(LEAST_BYTES, options.records() * BYTES_PER_RECORD);
     for (List<Part> group : groups) {
@@ -67,34 +51,32 @@ final class FileSampler implements Sampler {
           new Sample(options.records(), bytes / (groups.size() - sources.size()), SEARCHED_BYTES);
       group.forEach(part -> sample.read(sink -> part.file().read(part.keys(), sink)));
       bytes = Math.max(LEAST_BYTES / 8, bytes - sample.bytes());
-      sources.add(source(group, sample, options));
+      sources.add(source(group, sample, options, preamble));
+    }
+    Set<Specimen> unread = new LinkedHashSet<>(files);
+    groups.forEach(group -> group.forEach(part -> unread.remove(part.file())));
+    for (Specimen file : unread) {
+      String evidence = InputFiles.name(file) + ", which has no sheet or class to read";
+      sources.add(Sampled.of("", Struct.EMPTY, new Sample(0, 0, 0), false, evidence));
     }
     return sources;
   }
 
-  private static Stream<Path> files(Path argument, Draft.Options options) {
-    if (!Files.exists(argument)) {
-      throw new UsageException("there is no file " + argument);
+  private static List<List<Part>> groups(List<Specimen> files) {
+    Map<String, List<Specimen>> namesakes = new LinkedHashMap<>();
+    for (Specimen file : files) {
+      namesakes.computeIfAbsent(InputFiles.stem(file), stem -> new ArrayList<>()).add(file);
     }
-    if (!Files.isDirectory(argument)) {
-      if (options.format() == null && !isData(argument) && !mayBeDelimited(argument)) {
-        throw new UsageException(
-            "the name of " + argument + " does not tell its format; state it with --format");
-      }
-      return Stream.of(argument);
+    List<List<Part>> groups = new ArrayList<>();
+    namesakes.values().forEach(alike -> groups.addAll(group(alike)));
+    // An RDF class is one source, whatever its files are called.
+    Map<Object, List<Part>> joined = new LinkedHashMap<>();
+    for (List<Part> group : groups) {
+      Part first = group.get(0);
+      Object source = first.keys().has(FileOptions.RDF_CLASS) ? first.keys() : first;
+      joined.computeIfAbsent(source, unused -> new ArrayList<>()).addAll(group);
     }
-    List<Path> all = new ArrayList<>(Disk.list(argument));
-    all.removeIf(file -> !Files.isRegularFile(file) || name(file).matches(NO_DATA));
-    boolean known = all.stream().anyMatch(FileSampler::isData);
-    return all.stream().filter(file -> known ? isData(file) : mayBeDelimited(file));
-  }
-
-  private static boolean isData(Path file) {
-    return FileOptions.formatOf(name(file)).isPresent() || Compression.isArchive(name(file));
-  }
-
-  private static boolean mayBeDelimited(Path file) {
-    return DELIMITED.contains(Compression.extension(Compression.unpacked(name(file))));
+    return List.copyOf(joined.values());
   }
 
   private static List<List<Part>> group(List<Specimen> namesakes) {
@@ -128,6 +110,21 @@ final class FileSampler implements Sampler {
   }
 
   private static List<Part> parts(Specimen file, boolean oneOfMany) {
+    List<Format.Selection> selections = file.selections();
+    if (selections.equals(List.of(Format.Selection.WHOLE))) {
+      return atRecordPaths(file, oneOfMany);
+    }
+    List<Part> parts = new ArrayList<>();
+    for (Format.Selection selection : selections) {
+      Struct keys = file.keys(selection);
+      boolean compared = oneOfMany && !keys.has(FileOptions.RDF_CLASS);
+      String name = selection.name().matches(NUMBERED) ? InputFiles.stem(file) : selection.name();
+      parts.add(new Part(file, keys, name, "", compared ? fields(file, keys) : Set.of()));
+    }
+    return parts;
+  }
+
+  private static List<Part> atRecordPaths(Specimen file, boolean oneOfMany) {
     RecordPaths found = file.recordPaths();
     // A document with an id of its own is itself a record, and so is one whose lists are its parts.
     boolean hasId =
@@ -143,7 +140,8 @@ final class FileSampler implements Sampler {
       boolean nameless =
           Words.CONTAINER.is(last(path)) || last(path).chars().noneMatch(Character::isLetter);
       String beside = isRecord ? "" : Printable.shorten(String.join(", ", found.beside()), 100);
-      parts.add(new Part(file, keys, nameless ? stem(file.path()) : last(path), beside, fields));
+      parts.add(
+          new Part(file, keys, nameless ? InputFiles.stem(file) : last(path), beside, fields));
     }
     return parts;
   }
@@ -155,38 +153,26 @@ final class FileSampler implements Sampler {
         && shared >= 0.75 * Math.min(first.fields().size(), next.fields().size());
   }
 
-  private static Sampled source(List<Part> parts, Sample sample, Draft.Options options) {
+  private static Sampled source(
+      List<Part> parts, Sample sample, Draft.Options options, Preamble preamble) {
     Part first = parts.get(0);
-    Stream<String> places = parts.stream().map(part -> options.place(part.file().path()));
-    List<String> paths = places.map(Connector.FileSet::literal).toList();
+    List<String> paths = new ArrayList<>();
+    for (Part part : parts) {
+      String place = Connector.FileSet.literal(options.place(part.file().path()));
+      paths.add(place + new Query(part.file().query()).ofFile(preamble));
+    }
     Value path = paths.size() == 1 ? Value.of(paths.get(0)) : Yaml.items(paths);
     boolean headless = first.keys().get("header").equals(Value.of(false));
     String evidence =
         sample.describe()
             + " in "
-            + name(Path.of(first.file().path()))
+            + InputFiles.name(first.file())
             + (parts.size() > 1 ? " and " + Printable.count(parts.size() - 1, "similar file") : "")
             + (headless ? "; its first row looks like the others, so it has no header" : "")
             + (first.beside().isEmpty() ? "" : "; not loaded: " + first.beside());
     Struct keys = Struct.builder().put("path", path).putAll(first.keys()).build();
     boolean untyped = FileOptions.TEXT_FORMATS.contains(first.file().format());
     return Sampled.of(first.name(), keys, sample, untyped, evidence);
-  }
-
-  /** What a file is named after: {@code orders-2025-03.csv.gz} gives {@code orders}. */
-  private static String stem(String path) {
-    Path file = Path.of(path).toAbsolutePath();
-    List<String> words =
-        Names.words(name(file).replaceFirst("(?<=.)\\..*", "")).stream()
-            .map(word -> word.replaceFirst("^[0-9a-f]*\\d[0-9a-f]*$|\\d+$", ""))
-            .filter(word -> !word.isEmpty() && !word.equals("part"))
-            .toList();
-    boolean nameless = words.isEmpty() || words.equals(List.of("c"));
-    return nameless ? name(requireNonNull(file.getParent())) : String.join("_", words);
-  }
-
-  private static String name(Path file) {
-    return String.valueOf(file.getFileName());
   }
 
   private static String last(List<String> path) {

@@ -1,6 +1,7 @@
 package dev.graphloom.app.init;
 
 import dev.graphloom.graph.Struct;
+import dev.graphloom.internal.plan.FileOptions;
 
 /**
  * One source of the draft.
@@ -12,12 +13,16 @@ import dev.graphloom.graph.Struct;
  */
 record Sampled(Place top, Struct keys, Sample sample, String evidence, boolean declared) {
   /**
-   * A source that tells nothing but its records.
+   * A source that tells nothing but its records. Those of RDF have their IRIs for keys.
    *
    * @param untyped whether it writes numbers as text, as CSV and XML do
    */
   static Sampled of(String name, Struct keys, Sample sample, boolean untyped, String evidence) {
     Place top = new Profiler(untyped).of(name, sample);
-    return new Sampled(top, keys, sample, evidence, false);
+    return new Sampled(top, keys, sample, evidence, keys.has(FileOptions.RDF_CLASS));
+  }
+
+  boolean isRdf() {
+    return keys.has(FileOptions.RDF_CLASS);
   }
 }

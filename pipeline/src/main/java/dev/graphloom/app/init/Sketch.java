@@ -15,6 +15,7 @@ final class Sketch {
   private static final List<Consumer<Sketch>> RULES =
       List.of(
           sketch -> sketch.sources.forEach(NullMarks::find),
+          Iris::find,
           sketch -> sketch.guessed(Place::isRecords).forEach(Parts::fold),
           sketch -> sketch.guessed(Place::isRecords).forEach(Variants::split),
           sketch -> sketch.guessed(Place::isRecords).forEach(Ends::find),

@@ -2,12 +2,16 @@ package dev.graphloom.app.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.graphloom.Graphloom;
+import dev.graphloom.Manifest;
+import dev.graphloom.app.init.Draft;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.internal.codec.Json;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /** What {@code init} drafted, and the graph that {@code load} then made of it with no edit. */
@@ -18,6 +22,39 @@ record Drafted(String manifest, List<Struct> elements) {
     assertThat(drafted.err()).isEmpty();
     assertThat(drafted.out()).contains("It loads as it is");
     shop.load().exits(0);
+    return loaded(shop);
+  }
+
+  /**
+   * Drafts with these variables, and loads with those.
+   *
+   * @param params each one's name and value in turn
+   */
+  static Drafted from(
+      Shop shop,
+      String input,
+      Map<String, String> drafting,
+      Map<String, String> loading,
+      String... params)
+      throws IOException {
+    Draft draft =
+        Draft.of(List.of(input), new Draft.Options(shop.folder(), null, null, 100_000, drafting));
+    assertThat(draft.problems()).isEmpty();
+    assertThat(draft.verdict()).startsWith("It loads as it is");
+    Manifest manifest =
+        Manifest.read(shop.with("manifest.yaml", draft.text()).folder().resolve("manifest.yaml"));
+    for (int i = 0; i < params.length; i += 2) {
+      manifest = manifest.withParam(params[i], params[i + 1]);
+    }
+    Graphloom.load(manifest)
+        .withEnvironment(loading)
+        .withRunFolder(shop.folder().resolve("run"))
+        .to("jsonl:" + shop.path("out"))
+        .run();
+    return loaded(shop);
+  }
+
+  private static Drafted loaded(Shop shop) throws IOException {
     List<Struct> elements = new ArrayList<>();
     for (String line : shop.graph()) {
       elements.add((Struct) Json.parse(line, 20));

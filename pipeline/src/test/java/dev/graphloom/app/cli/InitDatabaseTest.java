@@ -2,6 +2,7 @@ package dev.graphloom.app.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.graphloom.testservers.MariaDbServer;
 import dev.graphloom.testservers.PostgresServer;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -9,8 +10,12 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.HashMap;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Drafts from the keys that a database declares. */
 class InitDatabaseTest {
@@ -67,6 +72,55 @@ class InitDatabaseTest {
             "to_key: {code: course}",
             "Course -ROOM-> Room: {to_key: {wing: wing, number: room}}",
             "It loads as it is: a dry run of all 9 records rejected none.");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"mariadb", "mysql"})
+  void mariaDbGivesTheKeysOfOneDatabase(String driver) throws IOException, SQLException {
+    MariaDbServer server = MariaDbServer.shared();
+    server.create(
+        "rival_" + driver,
+        """
+        CREATE TABLE rooms (id INT PRIMARY KEY);
+        CREATE TABLE students (code INT PRIMARY KEY, room INT REFERENCES rooms (id))
+        """);
+    Map<String, String> login =
+        server.create(
+            "college_" + driver,
+            SCHOOL
+                    .replace("TEXT", "VARCHAR(9)")
+                    .replace("REFERENCES students)", "REFERENCES students (id))")
+                + """
+                CREATE TABLE `order` (`key` BIGINT UNSIGNED PRIMARY KEY, paid BOOLEAN, note JSON, day DATE,
+                  student_id INT REFERENCES students (id), room_id INT REFERENCES rival_%s.rooms (id));
+                INSERT INTO `order` VALUES (18446744073709551615, TRUE, '{"a": 1}', '2025-03-01', 2, NULL)
+                """
+                    .formatted(driver));
+    String url =
+        server
+            .url("college_" + driver)
+            .replaceFirst("mariadb", driver)
+            .replace("=disable", driver.equals("mysql") ? "=DISABLED" : "=disable");
+    Map<String, String> loading = new HashMap<>(login);
+    loading.remove("JDBC_URL");
+
+    Drafted college = Drafted.from(new Shop(folder), url, login, loading);
+
+    assertThat(college.census())
+        .containsExactlyInAnyOrder(
+            "Student 2",
+            "Room 2",
+            "Course 2",
+            "Order 1",
+            "Student-MENTOR->Student 1",
+            "Course-ROOM->Room 1",
+            "Order-STUDENT->Student 1",
+            "Student-ENROLMENT->Course 3");
+    assertThat(college.properties("Order"))
+        .singleElement()
+        .asString()
+        .contains("'key':'18446744073709551615'", "'paid':true", "'day':'2025-03-01'");
+    assertThat(college.manifest()).doesNotContain(MariaDbServer.PASSWORD, "Order -ROOM");
   }
 
   @Test

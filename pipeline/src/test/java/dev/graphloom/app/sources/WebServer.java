@@ -18,9 +18,9 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Serves files on loopback, as well or as badly as a test asks. */
-final class WebServer implements AutoCloseable {
-  final List<String> ranges = new CopyOnWriteArrayList<>();
-  final List<String> queries = new CopyOnWriteArrayList<>();
+public final class WebServer implements AutoCloseable {
+  public final List<String> ranges = new CopyOnWriteArrayList<>();
+  public final List<String> queries = new CopyOnWriteArrayList<>();
   final Map<String, String> redirects = new ConcurrentHashMap<>();
 
   /** The statuses of the next answers. */
@@ -36,7 +36,7 @@ final class WebServer implements AutoCloseable {
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final HttpServer server;
 
-  WebServer() throws IOException {
+  public WebServer() throws IOException {
     this(HttpServer.create());
   }
 
@@ -48,16 +48,16 @@ final class WebServer implements AutoCloseable {
     server.start();
   }
 
-  WebServer put(String path, String text) {
+  public WebServer put(String path, String text) {
     return put(path, text.getBytes(UTF_8));
   }
 
-  WebServer put(String path, byte[] content) {
+  public WebServer put(String path, byte[] content) {
     files.put(path, content);
     return this;
   }
 
-  String address(String path) {
+  public String address(String path) {
     return (server instanceof com.sun.net.httpserver.HttpsServer ? "https" : "http")
         + "://127.0.0.1:"
         + server.getAddress().getPort()
