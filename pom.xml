@@ -49,7 +49,9 @@
     <test.skipped>slow</test.skipped>
     <!-- Most tests end before the optimising compiler pays for itself. -->
     <test.jit.level>1</test.jit.level>
-    <test.jvm.options>-Xmx3g -XX:TieredStopAtLevel=${test.jit.level} -XX:ReservedCodeCacheSize=400m -XX:+UseParallelGC "@${maven.multiModuleProjectDirectory}/config/jvm.options"</test.jvm.options>
+    <!-- Much of the rest is page faults, and verifying the classes of Beam and Neo4j. -->
+    <test.start.options>-XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</test.start.options>
+    <test.jvm.options>-Xmx3g ${test.start.options} -XX:TieredStopAtLevel=${test.jit.level} -XX:ReservedCodeCacheSize=400m -XX:+UseParallelGC "@${maven.multiModuleProjectDirectory}/config/jvm.options"</test.jvm.options>
   </properties>
 
   <dependencyManagement>
@@ -207,6 +209,7 @@
       </activation>
       <properties>
         <test.skipped></test.skipped>
+        <test.start.options>-XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages</test.start.options>
       </properties>
     </profile>
     <!-- Outside the job jar, a source module names its libraries, which lie beside it in lib/modules. -->

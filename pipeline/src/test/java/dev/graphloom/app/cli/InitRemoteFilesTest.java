@@ -8,10 +8,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Drafts from files in a bucket or on the web, and loads each draft as it is. */
+@Tag("slow")
 class InitRemoteFilesTest {
   private static final String[] SHOP = {"Customer 3", "Order 3", "Order-BUYER->Customer 3"};
 

@@ -33,6 +33,7 @@ import org.neo4j.driver.Logging;
 import org.neo4j.driver.exceptions.AuthenticationException;
 
 @Timeout(180)
+@Tag("slow")
 class ServeTest {
   private static final String HOME = System.getProperty("user.home");
   private static final String COUNT = "MATCH (c:customer) RETURN count(c) AS n";
@@ -112,7 +113,6 @@ class ServeTest {
   }
 
   @Test
-  @Tag("slow")
   void anotherProcessesPasswordIsFoundOnlyWhileItLives() throws Exception {
     Process server =
         shop.spawn(

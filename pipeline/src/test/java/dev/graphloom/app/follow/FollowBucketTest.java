@@ -10,9 +10,11 @@ import dev.graphloom.testservers.S3Server;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class FollowBucketTest {
   @Test
   void followsObjectsThatComeGrowAndMoveAndWaitsThroughAnOutage(@TempDir Path folder)

@@ -38,11 +38,13 @@ import java.util.stream.Collectors;
 import org.apache.beam.sdk.util.SerializableUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** Reads a PostgreSQL that others are using. */
 @Timeout(120)
+@Tag("slow")
 class LiveDatabaseTest {
   private static final String MANIFEST =
       """

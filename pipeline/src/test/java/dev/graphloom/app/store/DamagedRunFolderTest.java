@@ -26,6 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Each file of a run folder, damaged in turn at each stage, gives the right graph or a refusal. */
+@Tag("slow")
 class DamagedRunFolderTest {
   private final Neo4jServer server = Neo4jServer.shared();
   private final Random random = new Random(20261229);
@@ -72,7 +73,6 @@ class DamagedRunFolderTest {
         .allMatch(rights -> rights.endsWith("------"));
   }
 
-  @Tag("slow")
   @ParameterizedTest
   @EnumSource(Stage.class)
   void aResumeGivesTheRightGraphOrRefuses(Stage stage) throws IOException {

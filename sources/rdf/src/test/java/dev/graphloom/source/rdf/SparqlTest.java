@@ -21,11 +21,13 @@ import org.apache.jena.sparql.core.DatasetGraph;
 import org.apache.jena.sparql.core.DatasetGraphFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Reads a real Fuseki. */
+@Tag("slow")
 class SparqlTest extends SourceContract {
   private static final DatasetGraph DATA = DatasetGraphFactory.createTxnMem();
   private static final String OF_PEOPLE = "rdf_class: '" + Turtle.PERSON + "', ";

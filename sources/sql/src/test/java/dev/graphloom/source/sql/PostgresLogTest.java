@@ -8,9 +8,11 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What the log reports of each kind of change. */
+@Tag("slow")
 class PostgresLogTest extends LoggedDatabase {
   @Test
   void aSnapshotIsFollowedByJustWhatChanged() throws Exception {

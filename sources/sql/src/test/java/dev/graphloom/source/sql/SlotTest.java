@@ -10,9 +10,11 @@ import dev.graphloom.testservers.PostgresServer;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What a follower needs of the server, keeps there, and refuses to pass over. */
+@Tag("slow")
 class SlotTest extends LoggedDatabase {
   private static final String LEFT =
       "SELECT (SELECT count(*)" + OUR_SLOT + ") + (SELECT count(*) FROM pg_publication)";

@@ -26,6 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Addresses, accounts and TLS. */
+@Tag("slow")
 class ArcadeAccessTest extends InNewDatabase {
   @ParameterizedTest
   @ValueSource(
@@ -93,7 +94,6 @@ class ArcadeAccessTest extends InNewDatabase {
     assertThat(graph()).isEqualTo(stored);
   }
 
-  @Tag("slow")
   @Test
   void aServerThatNeverAnswersIsOneSentence() throws IOException {
     try (ServerSocket silent = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
@@ -104,7 +104,6 @@ class ArcadeAccessTest extends InNewDatabase {
     }
   }
 
-  @Tag("slow")
   @Test
   void tlsNeedsACertificateThatJavaTrusts() throws Exception {
     Path keys = folder.resolve("keys.p12");

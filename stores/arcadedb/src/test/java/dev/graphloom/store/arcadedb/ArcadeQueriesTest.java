@@ -20,11 +20,13 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Users' statements. */
+@Tag("slow")
 class ArcadeQueriesTest extends InNewDatabase {
   @ParameterizedTest
   @CsvSource(

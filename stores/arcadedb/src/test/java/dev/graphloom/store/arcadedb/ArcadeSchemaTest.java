@@ -23,9 +23,11 @@ import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The schema that a load makes, and what it does about one that others made. */
+@Tag("slow")
 class ArcadeSchemaTest extends InNewDatabase {
   @Test
   void aLoadMakesTheDatabaseItsTypesPropertiesAndIndexes() {
