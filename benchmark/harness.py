@@ -15,6 +15,9 @@ ROOT = Path(__file__).resolve().parent.parent
 JAVA = str(Path(os.environ["JAVA_HOME"], "bin/java")) if os.environ.get("JAVA_HOME") else "java"
 JVM_OPTIONS = f"@{ROOT}/config/jvm.options"
 COLLECTOR = "-XX:+UseParallelGC"
+PAGE_MODES = Path("/sys/kernel/mm/transparent_hugepage/enabled")
+# As the launcher decides it.
+HUGE_PAGES = ["-XX:+UseTransparentHugePages"] if PAGE_MODES.exists() and "[madvise]" in PAGE_MODES.read_text() else []
 ARCADEDB_ACCOUNT = {"ARCADEDB_PASSWORD": secrets.token_hex(12)}
 
 
@@ -65,7 +68,7 @@ def graphloom(example, data, scratch, heap, *options):
 
 def baseline(program, heap, *arguments):
     jars = f"{ROOT}/benchmark/target/baselines.jar:{ROOT}/benchmark/target/dependency/*"
-    return timed([JAVA, f"-Xmx{heap}", COLLECTOR, "-cp", jars, f"dev.graphloom.benchmark.{program}", *arguments])
+    return timed([JAVA, JVM_OPTIONS, f"-Xmx{heap}", COLLECTOR, *HUGE_PAGES, "-cp", jars, f"dev.graphloom.benchmark.{program}", *arguments])
 
 
 def neo4j(heap, main, *options):
@@ -77,7 +80,7 @@ def neo4j(heap, main, *options):
 def neo4j_admin(home, heap, cwd, *arguments):
     (home / "conf").mkdir(parents=True)
     (home / "conf/neo4j.conf").touch()
-    return timed([*neo4j(heap, "org.neo4j.cli.AdminTool", COLLECTOR), *arguments], cwd, NEO4J_HOME=str(home), NEO4J_CONF=str(home / "conf"))
+    return timed([*neo4j(heap, "org.neo4j.cli.AdminTool", COLLECTOR, *HUGE_PAGES), *arguments], cwd, NEO4J_HOME=str(home), NEO4J_CONF=str(home / "conf"))
 
 
 @contextmanager
