@@ -32,7 +32,7 @@ public final class S3Server {
             "aws.disableEc2Metadata",
             "true",
             "aws.maxAttempts",
-            "2")
+            "4")
         .forEach(System::setProperty);
   }
 

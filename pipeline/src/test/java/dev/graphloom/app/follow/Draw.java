@@ -89,7 +89,7 @@ record Draw(Random random, int spread, boolean sharesTags) {
             maybe("within: [town], "),
             pick("natural", "text", "number"),
             // Each record gives its key to one person, and new versions pass it on.
-            versions.isEmpty()
+            !versions.contains("record_key: k\n")
                 ? ""
                 : "  db_profile: {vertex_indexes: {Person: [{fields: [k], unique: true}]}}",
             versions,

@@ -150,8 +150,10 @@ class FollowStateTest {
   @Test
   @Tag("slow")
   void memoryOpenFilesAndSizeStayLevel() {
-    long[] half = new long[3];
-    long[] end = new long[3];
+    long[] half = new long[2];
+    long[] end = new long[2];
+    // A leak raises the least that is in use; the most depends on what earlier tests left running.
+    long[] leastHeap = {Long.MAX_VALUE, Long.MAX_VALUE};
     int[] epochs = {0};
     Runnable change =
         () ->
@@ -169,8 +171,14 @@ class FollowStateTest {
               long[] peak = ++epochs[0] <= 1_000 ? half : end;
               if (epochs[0] % 50 == 0) {
                 System.gc();
+                if ((epochs[0] - 1) % 1_000 >= 500) {
+                  int round = epochs[0] <= 1_000 ? 0 : 1;
+                  leastHeap[round] =
+                      Math.min(
+                          leastHeap[round],
+                          Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory());
+                }
                 long[] now = {
-                  Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory(),
                   ((com.sun.management.UnixOperatingSystemMXBean)
                           java.lang.management.ManagementFactory.getOperatingSystemMXBean())
                       .getOpenFileDescriptorCount(),
@@ -186,9 +194,9 @@ class FollowStateTest {
             });
 
     assertThat(Thread.interrupted()).isTrue();
-    assertThat(end[0]).as("heap").isLessThan(half[0] + (2 << 20));
-    assertThat(end[1]).as("open files").isLessThan(half[1] + 5);
-    assertThat(end[2]).as("state").isLessThan(half[2] * 5 / 4).isLessThan(2 << 20);
+    assertThat(leastHeap[1]).as("heap").isLessThan(leastHeap[0] + (2 << 20));
+    assertThat(end[0]).as("open files").isLessThan(half[0] + 5);
+    assertThat(end[1]).as("state").isLessThan(half[1] * 5 / 4).isLessThan(2 << 20);
     till.assertEqualsAFreshLoad();
   }
 

@@ -60,7 +60,8 @@ final class Fault {
 
   /** The server's own words, on one line. */
   static String reason(Throwable failure) {
-    return Printable.shorten(
-        String.valueOf(failure.getMessage()).lines().findFirst().orElse(""), 400);
+    // A first line that ends in a colon leaves the cause to the next.
+    String message = String.valueOf(failure.getMessage()).replaceFirst("^(.*:)\\R", "$1 ");
+    return Printable.shorten(message.lines().findFirst().orElse(""), 400);
   }
 }
