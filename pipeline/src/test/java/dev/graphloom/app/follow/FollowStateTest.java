@@ -196,7 +196,8 @@ class FollowStateTest {
     assertThat(Thread.interrupted()).isTrue();
     assertThat(leastHeap[1]).as("heap").isLessThan(leastHeap[0] + (2 << 20));
     assertThat(end[0]).as("open files").isLessThan(half[0] + 5);
-    assertThat(end[1]).as("state").isLessThan(half[1] * 5 / 4).isLessThan(2 << 20);
+    // RocksDB's own list of files is started anew at 128 KB.
+    assertThat(end[1]).as("state").isLessThan(half[1] + (128 << 10)).isLessThan(512 << 10);
     till.assertEqualsAFreshLoad();
   }
 

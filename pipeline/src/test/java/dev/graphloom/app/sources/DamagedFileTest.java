@@ -94,6 +94,12 @@ class DamagedFileTest {
     byte[] whole =
         Files.readAllBytes(Path.of("../transforms/src/test/resources/parquet/types.parquet"));
     isReadOrRefused("a.parquet", "", () -> damage.to(whole));
+
+    // The length of a value reaches past its page.
+    whole[491] = (byte) 103;
+    Files.write(folder.resolve("a.parquet"), whole);
+    assertThat(catchThrowable(() -> Reading.of(folder, "a.parquet")))
+        .hasMessageContainingAll("a.parquet", "cannot be read");
   }
 
   @Test

@@ -109,7 +109,7 @@ final class ParquetReader {
             if (row % 256 == 1) {
               sink.advancedTo((long) ((double) (row - range.before()) / total * range.bytes()));
             }
-            deliver(decoding(origin, row, rows::read), legacyFields, row, origin.limits(), sink);
+            deliver(decoding(origin, row, rows::read), legacyFields, row, origin, sink);
           }
         }
         row = last;
@@ -118,7 +118,8 @@ final class ParquetReader {
   }
 
   private static void deliver(
-      Group group, int[] legacyFields, long row, Limits limits, RecordSink sink) {
+      Group group, int[] legacyFields, long row, FileOrigin origin, RecordSink sink) {
+    Limits limits = origin.limits();
     Struct record;
     try {
       record = ParquetValues.record(group, legacyFields, limits.depth());
@@ -131,6 +132,9 @@ final class ParquetReader {
                   : "a text column holds bytes that are not UTF-8";
       sink.broken(row, row, Broken.json("malformed", reason, group.toString(), limits));
       return;
+    } catch (RuntimeException e) {
+      // A damaged length shows only when the bytes of its value are asked for.
+      throw unreadable(origin, row, e);
     }
     RowLimits.deliver(record, row, limits, sink);
   }
@@ -146,10 +150,7 @@ final class ParquetReader {
     } catch (PinnedChannel.Changed | ObjectStore.Failure e) {
       throw e;
     } catch (IOException | RuntimeException e) {
-      throw new LoadException(
-          "%s, row %d: the Parquet data cannot be read: %s"
-              .formatted(origin.name(), row, e.getMessage()),
-          e);
+      throw unreadable(origin, row, e);
     }
   }
 
@@ -194,5 +195,12 @@ final class ParquetReader {
         }
       };
     }
+  }
+
+  private static LoadException unreadable(FileOrigin origin, long row, Exception cause) {
+    return new LoadException(
+        "%s, row %d: the Parquet data cannot be read: %s"
+            .formatted(origin.name(), row, cause.getMessage()),
+        cause);
   }
 }

@@ -92,6 +92,9 @@ final class RioFile extends AbstractRDFHandler {
           Printable.line(
               Printable.shorten(
                   String.valueOf(e.getMessage()).replaceFirst(" \\[line .*", ""), 200)));
+    } catch (IllegalArgumentException e) {
+      // RDF4J takes the end of the file for a character of a number or a name.
+      throw damaged(line, "a value is cut short or malformed");
     }
   }
 

@@ -149,6 +149,7 @@ class RdfFileTest extends SourceContract {
         "p:a :name .",
         "p:a :n (1 . 2) .",
         "p:a :n - .",
+        "p:a :n 6e",
         "p:a foaf:name 1 .",
         "p:a :n 1 p:b :n 2 ."
       })
