@@ -138,7 +138,7 @@ class ArchiveIT {
                               .info()
                               .commandLine()
                               .orElse("")
-                              .contains("ArchiveClassesAtExit")));
+                              .contains("DumpLoadedClassList")));
       started = load.descendants();
       load.terminate().exitsWith(130);
     }
