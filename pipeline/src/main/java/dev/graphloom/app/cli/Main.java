@@ -14,6 +14,7 @@ import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.logging.ConsoleHandler;
 import java.util.logging.Level;
@@ -31,21 +32,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
     name = "graphloom",
     description = "Turns JSON, CSV, XML, Parquet and SQL records into a property graph.",
     versionProvider = Main.Version.class,
-    subcommands = {
-      InitCommand.class,
-      ValidateCommand.class,
-      ExplainCommand.class,
-      DiagramCommand.class,
-      TestCommand.class,
-      LoadCommand.class,
-      FollowCommand.class,
-      StatusCommand.class,
-      StateCommand.class,
-      QueryCommand.class,
-      ServeCommand.class,
-      SchemaCommand.class,
-      CompletionCommand.class,
-    },
     footer = {
       "",
       "Examples:",
@@ -54,6 +40,22 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "  graphloom load manifest.yaml --to bolt://localhost:7687"
     })
 public final class Main {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          InitCommand.class,
+          ValidateCommand.class,
+          ExplainCommand.class,
+          DiagramCommand.class,
+          TestCommand.class,
+          LoadCommand.class,
+          FollowCommand.class,
+          StatusCommand.class,
+          StateCommand.class,
+          QueryCommand.class,
+          ServeCommand.class,
+          SchemaCommand.class,
+          CompletionCommand.class);
+
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -86,17 +88,18 @@ public final class Main {
   /** Runs one command and returns its exit code. */
   public static int run(String[] args, PrintWriter out, PrintWriter err) {
     Main main = new Main();
-    CommandLine commands =
-        new CommandLine(main)
-            .setOut(out)
-            .setErr(err)
-            .setExpandAtFiles(false)
-            .registerConverter(Path.class, Main::path)
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setUsageHelpWidth(100)
-            .setExecutionStrategy(main::execute)
-            .setParameterExceptionHandler((problem, arguments) -> misused(problem, err))
-            .setExecutionExceptionHandler((failure, command, parsed) -> main.failed(failure, err));
+    CommandLine commands = new CommandLine(main);
+    needed(args).forEach(commands::addSubcommand);
+    commands
+        .setOut(out)
+        .setErr(err)
+        .setExpandAtFiles(false)
+        .registerConverter(Path.class, Main::path)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setUsageHelpWidth(100)
+        .setExecutionStrategy(main::execute)
+        .setParameterExceptionHandler((problem, arguments) -> misused(problem, err))
+        .setExecutionExceptionHandler((failure, command, parsed) -> main.failed(failure, err));
     try {
       return commands.execute(args);
     } catch (OutOfMemoryError | StackOverflowError e) {
@@ -105,6 +108,11 @@ public final class Main {
       out.flush();
       err.flush();
     }
+  }
+
+  /** Describing every command to picocli would delay each load by a tenth of a second. */
+  private static List<Class<?>> needed(String[] args) {
+    return args.length > 0 && args[0].equals("load") ? List.of(LoadCommand.class) : COMMANDS;
   }
 
   /** Whether {@code --verbose} was given to this command or before it. */

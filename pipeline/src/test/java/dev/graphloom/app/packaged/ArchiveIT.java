@@ -134,11 +134,7 @@ class ArchiveIT {
               load.descendants().stream()
                   .anyMatch(
                       process ->
-                          process
-                              .info()
-                              .commandLine()
-                              .orElse("")
-                              .contains("DumpLoadedClassList")));
+                          process.info().commandLine().orElse("").contains("DumpLoadedClassList")));
       started = load.descendants();
       load.terminate().exitsWith(130);
     }
