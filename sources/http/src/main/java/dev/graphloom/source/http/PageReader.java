@@ -105,7 +105,7 @@ final class PageReader {
         answer.next() == null
             ? Signs.ofMore(body.outline()).map(sign -> "`" + secrets.quote(sign) + "`").orElse(null)
             : "a `Link` header",
-        guessTotal(body),
+        knows(Fact.TOTAL_COUNT) ? null : Signs.ofTotal(body.outline()).orElse(null),
         carried(body));
   }
 
@@ -232,15 +232,5 @@ final class PageReader {
     return new Body.Unreadable(
         "the `%s` %s leads to %s, not to %s"
             .formatted(fact.key(), paths.get(fact), Values.kind(value), wanted));
-  }
-
-  /** A total that no path names can only show that something is missing. */
-  private Page.@Nullable Guess guessTotal(Body body) throws IOException {
-    String path = knows(Fact.TOTAL_COUNT) ? null : Signs.ofTotal(body.outline()).orElse(null);
-    return path != null
-            && body.at(path).orElse(Value.NULL) instanceof Value.Int total
-            && total.value() > 0
-        ? new Page.Guess(path, total.value())
-        : null;
   }
 }

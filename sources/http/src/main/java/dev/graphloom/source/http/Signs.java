@@ -3,13 +3,14 @@ package dev.graphloom.source.http;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.regex.Pattern;
 
 /**
  * What the {@linkplain Body#outline outline} of an answer suggests, under the names that APIs
- * usually give it. Each method returns the path of the sign.
+ * usually give it. A sign is named by its path.
  */
 final class Signs {
   private static final Pattern GOES_ON =
@@ -24,19 +25,25 @@ final class Signs {
 
   static Optional<String> ofMore(Value outline) {
     return find(
-        outline,
-        "",
-        (path, value) ->
-            !value.isBlank()
-                && !(value instanceof Value.Items)
-                && !value.asText().matches("(?i)false|0|-1")
-                && (GOES_ON.matcher(path).matches()
-                    || GOES_ON.matcher(path.replaceFirst("\\.[^.]*$", "")).matches()));
+            outline,
+            "",
+            (path, value) ->
+                !value.isBlank()
+                    && !(value instanceof Value.Items)
+                    && !value.asText().matches("(?i)false|0|-1")
+                    && (GOES_ON.matcher(path).matches()
+                        || GOES_ON.matcher(path.replaceFirst("\\.[^.]*$", "")).matches()))
+        .map(Map.Entry::getKey);
   }
 
-  static Optional<String> ofTotal(Value outline) {
+  /** A total that no path of the manifest names can only show that something is missing. */
+  static Optional<Page.Guess> ofTotal(Value outline) {
     return find(
-        outline, "", (path, value) -> value instanceof Value.Int && TOTAL.matcher(path).matches());
+            outline,
+            "",
+            (path, value) -> value instanceof Value.Int && TOTAL.matcher(path).matches())
+        .map(sign -> new Page.Guess(sign.getKey(), ((Value.Int) sign.getValue()).value()))
+        .filter(guess -> guess.total() > 0);
   }
 
   /** Beside records, a number of errors is a statistic. */
@@ -68,7 +75,8 @@ final class Signs {
             key -> !top.get(key).isBlank() && !top.get(key).asText().matches("(?i)0|ok|success"));
   }
 
-  private static Optional<String> find(Value outline, String path, BiPredicate<String, Value> is) {
+  private static Optional<Map.Entry<String, Value>> find(
+      Value outline, String path, BiPredicate<String, Value> is) {
     if (outline instanceof Struct fields) {
       return fields.names().stream()
           .flatMap(
@@ -76,6 +84,6 @@ final class Signs {
                   find(fields.get(name), path.isEmpty() ? name : path + "." + name, is).stream())
           .findFirst();
     }
-    return is.test(path, outline) ? Optional.of(path) : Optional.empty();
+    return is.test(path, outline) ? Optional.of(Map.entry(path, outline)) : Optional.empty();
   }
 }

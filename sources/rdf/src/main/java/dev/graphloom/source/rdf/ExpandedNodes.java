@@ -10,6 +10,7 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * Readies expanded JSON-LD for the step to RDF, which would silently drop a node with a malformed
@@ -17,6 +18,7 @@ import java.util.Set;
  */
 final class ExpandedNodes {
   private static final int LARGEST_SCALE = 400;
+  private static final Pattern LEGAL_ID = Pattern.compile("[^\\s<>\"{}|\\\\^`]*");
 
   private final String file;
 
@@ -44,7 +46,7 @@ final class ExpandedNodes {
       items.values().forEach(item -> survey(key, item));
     } else if (value instanceof Value.Text text) {
       (key.equals("@base") ? bases : texts).add(text.value());
-      if (key.equals("@id") && !text.value().matches("[^\\s<>\"{}|\\\\^`]*")) {
+      if (key.equals("@id") && !LEGAL_ID.matcher(text.value()).matches()) {
         throw malformed(text.value());
       }
     }

@@ -280,7 +280,7 @@ final class FirstFill implements BulkFill {
     }
 
     private String id(Identity end, Map<Identity, String> sought) {
-      String id = sought.isEmpty() ? ids.get(end) : ids.getOrDefault(end, sought.get(end));
+      String id = ids.getOrDefault(end, sought.get(end));
       if (id == null) {
         throw Fault.contention("an end is not stored: " + Values.show(end));
       }
