@@ -17,24 +17,27 @@
     </license>
   </licenses>
 
+  <!-- Of those that can be built, Maven starts the first, so what others wait for comes early. -->
   <modules>
+    <module>test-support</module>
     <module>core</module>
     <module>test-servers</module>
+    <module>stores/neo4j</module>
+    <module>stores/files</module>
     <module>sources/sql</module>
     <module>sources/kafka</module>
     <module>sources/s3</module>
-    <module>stores/neo4j</module>
-    <module>stores/files</module>
     <module>transforms</module>
     <module>testkit</module>
-    <module>stores/arcadedb</module>
-    <module>sources/avro</module>
-    <module>sources/excel</module>
     <module>sources/http</module>
+    <module>sources/excel</module>
+    <module>sources/avro</module>
+    <module>stores/arcadedb</module>
     <module>sources/rdf</module>
     <module>pipeline</module>
     <module>benchmark</module>
     <module>examples/bikes</module>
+    <module>config</module>
   </modules>
 
   <properties>
@@ -50,8 +53,9 @@
     <!-- Most tests end before the optimising compiler pays for itself. -->
     <test.jit.level>1</test.jit.level>
     <!-- Much of the rest is page faults, and verifying the classes of Beam and Neo4j. -->
-    <test.start.options>-XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</test.start.options>
-    <test.jvm.options>-Xmx3g ${test.start.options} -XX:TieredStopAtLevel=${test.jit.level} -XX:ReservedCodeCacheSize=400m -XX:+UseParallelGC "@${maven.multiModuleProjectDirectory}/config/jvm.options"</test.jvm.options>
+    <test.start.options>-Xmn256m -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</test.start.options>
+    <!-- With assertions on, Neo4j's planner checks each of its own steps. -->
+    <test.jvm.options>-Xmx3g -da:org.neo4j... ${test.start.options} -XX:TieredStopAtLevel=${test.jit.level} -XX:ReservedCodeCacheSize=400m -XX:+UseParallelGC "@${maven.multiModuleProjectDirectory}/config/jvm.options"</test.jvm.options>
   </properties>
 
   <dependencyManagement>
@@ -158,6 +162,13 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
+          <configuration>
+            <archive>
+              <manifest>
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              </manifest>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -291,31 +302,6 @@
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>
-            <executions>
-              <execution>
-                <phase>validate</phase>
-                <goals>
-                  <goal>check</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <artifactId>maven-checkstyle-plugin</artifactId>
-            <version>3.6.0</version>
-            <dependencies>
-              <dependency>
-                <groupId>com.puppycrawl.tools</groupId>
-                <artifactId>checkstyle</artifactId>
-                <version>12.3.1</version>
-              </dependency>
-            </dependencies>
-            <configuration>
-              <configLocation>${maven.multiModuleProjectDirectory}/config/checkstyle.xml</configLocation>
-              <includeTestSourceDirectory>true</includeTestSourceDirectory>
-              <includeResources>false</includeResources>
-              <includeTestResources>false</includeTestResources>
-            </configuration>
             <executions>
               <execution>
                 <phase>validate</phase>

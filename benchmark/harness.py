@@ -14,6 +14,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 JAVA = str(Path(os.environ["JAVA_HOME"], "bin/java")) if os.environ.get("JAVA_HOME") else "java"
 JVM_OPTIONS = f"@{ROOT}/config/jvm.options"
+# A user's server has none of the launcher's tuning.
+OPENS = [line for line in (ROOT / "config/jvm.options").read_text().splitlines() if line.startswith("--add-opens")]
 COLLECTOR = "-XX:+UseParallelGC"
 PAGE_MODES = Path("/sys/kernel/mm/transparent_hugepage/enabled")
 # As the launcher decides it.
@@ -74,13 +76,13 @@ def baseline(program, heap, *arguments):
 def neo4j(heap, main, *options):
     """The command of one of Neo4j's own programs, from the jars that graphloom embeds."""
     jars = [jar for jar in sorted(ROOT.glob("pipeline/target/lib/*.jar")) if not jar.name.startswith(("beam-", "flink-", "graphloom"))]
-    return [JAVA, JVM_OPTIONS, f"-Xmx{heap}", *options, "-cp", ":".join(map(str, jars)), main]
+    return [JAVA, f"-Xmx{heap}", *options, "-cp", ":".join(map(str, jars)), main]
 
 
 def neo4j_admin(home, heap, cwd, *arguments):
     (home / "conf").mkdir(parents=True)
     (home / "conf/neo4j.conf").touch()
-    return timed([*neo4j(heap, "org.neo4j.cli.AdminTool", COLLECTOR, *HUGE_PAGES), *arguments], cwd, NEO4J_HOME=str(home), NEO4J_CONF=str(home / "conf"))
+    return timed([*neo4j(heap, "org.neo4j.cli.AdminTool", JVM_OPTIONS, COLLECTOR, *HUGE_PAGES), *arguments], cwd, NEO4J_HOME=str(home), NEO4J_CONF=str(home / "conf"))
 
 
 @contextmanager
@@ -97,7 +99,7 @@ dbms.security.auth_enabled=false
 dbms.usage_report.enabled=false
 internal.dbms.bolt.netty_server_shutdown_quiet_period=0
 """)
-    command = [*neo4j("2g", "org.neo4j.server.CommunityEntryPoint"), f"--home-dir={home}", f"--config-dir={home / 'conf'}"]
+    command = [*neo4j("2g", "org.neo4j.server.CommunityEntryPoint", *OPENS), f"--home-dir={home}", f"--config-dir={home / 'conf'}"]
     with waiting_for("Neo4j", command, home / "server.log", lambda log: listens(port)):
         yield f"bolt://{address}"
 

@@ -42,5 +42,11 @@
       <version>3.18.0</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.graphloom</groupId>
+      <artifactId>graphloom-test-support</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

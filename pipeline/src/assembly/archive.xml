@@ -2,8 +2,9 @@
 <assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
           xsi:schemaLocation="http://maven.apache.org/ASSEMBLY/2.2.0 https://maven.apache.org/xsd/assembly-2.2.0.xsd">
   <id>archive</id>
+  <!-- Nearly all of it is jars, which are compressed already. -->
   <formats>
-    <format>tar.gz</format>
+    <format>tar</format>
   </formats>
   <files>
     <file>

@@ -2,11 +2,13 @@ package dev.graphloom.spi;
 
 import dev.graphloom.graph.Limits;
 import dev.graphloom.graph.Struct;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
 import java.nio.channels.SeekableByteChannel;
 import java.util.List;
+import java.util.Optional;
 import java.util.ServiceLoader;
 
 /**
@@ -55,6 +57,11 @@ public interface Format {
     return List.of(Selection.WHOLE);
   }
 
+  /** For a format in which one file may say more of another's records. */
+  default Optional<CrossCheck> crossCheck() throws IOException {
+    return Optional.empty();
+  }
+
   /** The formats that the thread's context class loader offers. */
   static List<Format> installed() {
     return ServiceLoader.load(Format.class).stream().map(ServiceLoader.Provider::get).toList();
@@ -68,6 +75,15 @@ public interface Format {
    */
   record Selection(String name, Struct options) {
     public static final Selection WHOLE = new Selection("", Struct.EMPTY);
+  }
+
+  /** Sees the files that one resource reads with the same options, if there are several. */
+  interface CrossCheck extends Closeable {
+    /** Takes one of them, which may be of another format. */
+    void add(Format format, Input input) throws IOException;
+
+    /** Fails the load, with a {@code LoadException}, if reading each by itself would lose data. */
+    void finish() throws IOException;
   }
 
   /** One file, decompressed. Use either its bytes or its text; the caller closes what is opened. */
@@ -106,5 +122,13 @@ public interface Format {
 
     /** Counts something that lost no record, for the report. Use few distinct texts. */
     default void note(long line, String what) {}
+
+    /**
+     * Notes that the connector seems to ask for the wrong records. If the resource then makes
+     * nothing, the load stops with this text.
+     */
+    default void misdirected(long line, String what) {
+      note(line, what);
+    }
   }
 }

@@ -1,13 +1,16 @@
 package dev.graphloom.app;
 
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.Dependency;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.PackageMatcher;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -18,7 +21,7 @@ class ArchitectureTest {
   private static final List<String> ORDER =
       Stream.of(
               """
-              .graph .ledger .internal.diagnostic .internal.codec .internal.remote .internal.files .spi
+              .graph .ledger .internal.diagnostic .internal.codec .spi.storage .internal.remote .internal.files .spi
               .internal.manifest .internal.plan .internal.tally .internal.convert .internal.expression .internal.function
               .internal.lower .internal.compile .internal.expand .source.avro .source.excel .source.http .source.rdf
               .source.s3 .source.sql .source.kafka .store.arcadedb .store.files
@@ -37,7 +40,9 @@ class ArchitectureTest {
       new ClassFileImporter()
           .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
           .withImportOption(location -> !location.contains("/testservers/"))
+          .withImportOption(location -> !location.contains("/testsupport/"))
           .importPackages(ROOT);
+  private static final Map<List<String>, Dependency> USES = uses();
 
   @Test
   void everyPackageHasAPlaceAndImportsOnlyThoseBeforeIt() {
@@ -85,17 +90,33 @@ class ArchitectureTest {
         List.of(ROOT + ".source..", "java.sql..", "org.apache.kafka.."));
   }
 
+  @Test
+  void theBucketNeedsOnlyWhatAnyPluginHas() {
+    forbid(List.of(ROOT + ".source.s3"), List.of(ROOT + ".internal.."));
+  }
+
   private static List<String> before(String name) {
     return ORDER.subList(0, ORDER.indexOf(ROOT + name));
   }
 
+  /** One example for each pair of packages, since ArchUnit's rules each go through all classes. */
+  private static Map<List<String>, Dependency> uses() {
+    Map<List<String>, Dependency> uses = new HashMap<>();
+    for (JavaClass user : SOURCE) {
+      for (Dependency use : user.getDirectDependenciesFromSelf()) {
+        uses.putIfAbsent(
+            List.of(user.getPackageName(), use.getTargetClass().getPackageName()), use);
+      }
+    }
+    return uses;
+  }
+
   private static void forbid(List<String> from, List<String> to) {
-    noClasses()
-        .that()
-        .resideInAnyPackage(from.toArray(String[]::new))
-        .should()
-        .dependOnClassesThat()
-        .resideInAnyPackage(to.toArray(String[]::new))
-        .check(SOURCE);
+    List<PackageMatcher> forbidden = to.stream().map(PackageMatcher::of).toList();
+    assertThat(USES.keySet().stream().filter(pair -> from.contains(pair.get(0))).toList())
+        .isNotEmpty()
+        .filteredOn(pair -> forbidden.stream().anyMatch(name -> name.matches(pair.get(1))))
+        .map(pair -> USES.get(pair).getDescription())
+        .isEmpty();
   }
 }

@@ -14,9 +14,9 @@ import dev.graphloom.store.neo4j.syntax.Syntax;
 import dev.graphloom.testkit.Prepared;
 import dev.graphloom.testkit.Snapshot;
 import dev.graphloom.testkit.Stored;
+import dev.graphloom.testsupport.MemoryFolders;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -198,7 +198,7 @@ public final class Neo4jServer implements AutoCloseable {
 
   private static StoreFolder temporaryFolder() {
     try {
-      return new StoreFolder(Files.createTempDirectory("graphloom-neo4j"));
+      return new StoreFolder(MemoryFolders.create("graphloom-neo4j"));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

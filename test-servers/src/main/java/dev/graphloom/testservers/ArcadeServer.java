@@ -152,6 +152,10 @@ public final class ArcadeServer implements AutoCloseable {
                 Integer.toString(port),
                 "-Xmx2g",
                 "-XX:TieredStopAtLevel=1",
+                "-XX:+IgnoreUnrecognizedVMOptions",
+                "-XX:+UseTransparentHugePages",
+                "-XX:+UnlockDiagnosticVMOptions",
+                "-XX:-BytecodeVerificationRemote",
                 "-XX:+UseParallelGC"));
     command.addAll(options);
     Path log = Files.createDirectories(home).resolve("server.log");

@@ -13,6 +13,7 @@ import dev.graphloom.graph.Edge;
 import dev.graphloom.graph.Element;
 import dev.graphloom.graph.LoadException;
 import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
 import dev.graphloom.graph.Vertex;
 import dev.graphloom.internal.deliver.Action;
 import dev.graphloom.internal.deliver.Endpoint;
@@ -206,6 +207,22 @@ interface FaultTests extends Rigged {
 
     assertThat(messages(loaded, Metric.BLOCKER)).isEmpty();
     assertThat(loaded.total(Metric.CONFIRMED)).isEqualTo(108);
+  }
+
+  @Tag("slow")
+  @Test
+  default void verificationFailsALoadWhoseValueIsNoLongerThere() {
+    Tally loaded =
+        loadWhileSomeone(
+            (hand, graph) -> {
+              hand.addVertex("Person", fields("id", 1000));
+              hand.set(graph.vertex("Person", "id", 3), "name", Value.of("another"));
+            });
+
+    assertThat(messages(loaded, Metric.BLOCKER))
+        .singleElement()
+        .asString()
+        .contains("another writer changed 1 element");
   }
 
   /** False if the load ended before that write. */

@@ -195,7 +195,9 @@ final class BindingsApi {
           case LINK, SINGLE -> null;
         },
         unsent ? null : request.text(sizeKey, sizeKey.replace("_param", "")),
-        pageSize(request, 100),
+        strategy == Paging.Strategy.SINGLE && !request.has("page_size")
+            ? 0
+            : pageSize(request, 100),
         request.textMap("carry_params"),
         Collections.unmodifiableMap(paths),
         response.textMap("batch_metadata_paths"),

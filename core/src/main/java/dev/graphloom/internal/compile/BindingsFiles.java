@@ -10,6 +10,7 @@ import dev.graphloom.internal.manifest.Node;
 import dev.graphloom.internal.manifest.Section;
 import dev.graphloom.internal.plan.Connector;
 import dev.graphloom.internal.plan.FileOptions;
+import dev.graphloom.internal.plan.Guarded;
 import dev.graphloom.internal.remote.WebAddress;
 import java.nio.charset.Charset;
 import java.nio.file.FileSystems;
@@ -46,7 +47,7 @@ final class BindingsFiles {
               Code.IGNORED,
               file.keySpan("time_filter"),
               "`time_filter` has no effect on files",
-              "put a `when` on the resource's steps");
+              "choose the records with `where`");
     }
     if (file.has("conn_proxy")) {
       file.problems()
@@ -114,7 +115,7 @@ final class BindingsFiles {
   }
 
   private static String glob(Node.Scalar path, Params params) {
-    String glob = params.fill(path, Connector.FileSet::literal);
+    String glob = filled(path, params);
     try {
       FileSystems.getDefault().getPathMatcher("glob:" + (WebAddress.is(glob) ? "" : glob));
     } catch (PatternSyntaxException e) {
@@ -127,6 +128,34 @@ final class BindingsFiles {
               "put a backslash before a bracket or brace that is part of the name");
     }
     return glob;
+  }
+
+  /** The query of a web address may hold secrets, since no report or run folder has it. */
+  private static String filled(Node.Scalar path, Params params) {
+    int query = path.text().indexOf('?');
+    if (query >= 0) {
+      String start =
+          params.fill(
+              Node.Scalar.of(path.text().substring(0, query), path.span()),
+              Connector.FileSet::literal);
+      if (WebAddress.is(start)) {
+        Node.Scalar rest = Node.Scalar.of(path.text().substring(query), path.span());
+        Guarded filled = params.guarded(rest, Connector.FileSet::literal);
+        String shown = WebAddress.query(WebAddress.shown(start + filled.actual())) + "&";
+        if (filled.secrets().stream()
+            .anyMatch(secret -> !secret.isEmpty() && shown.contains("=" + secret + "&"))) {
+          params
+              .problems()
+              .report(
+                  Code.BAD_PARAM,
+                  path.span(),
+                  "a secret in this address is a short number, which reports would show",
+                  "declare the parameter without `secret`, or have the server take a token");
+        }
+        return start + filled.actual();
+      }
+    }
+    return params.fill(path, Connector.FileSet::literal);
   }
 
   private static @Nullable String regex(Fields file, Params params) {

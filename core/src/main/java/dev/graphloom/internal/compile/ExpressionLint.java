@@ -117,7 +117,7 @@ record ExpressionLint(Plan plan, Diagnostics problems) {
     for (String name : List.of("parent", "key")) {
       if (expression.variables().contains(name)) {
         problems.report(
-            Code.IGNORED,
+            Code.NOT_APPLIED,
             expression.span(),
             "`" + name + "` is always null here, since nothing lies above the record",
             "a field of that name is `this." + name + "`");

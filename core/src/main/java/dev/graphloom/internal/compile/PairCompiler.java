@@ -37,7 +37,7 @@ record PairCompiler(Context context, Step.Ambiguity onAmbiguous) {
         context
             .problems()
             .report(
-                Code.IGNORED,
+                Code.NOT_APPLIED,
                 other.key().span(),
                 "links inherit nothing, so `" + other.key().text() + "` has no effect here",
                 "write it in each link");
@@ -80,9 +80,10 @@ record PairCompiler(Context context, Step.Ambiguity onAmbiguous) {
         context
             .problems()
             .report(
-                Code.IGNORED,
+                Code.NOT_APPLIED,
                 step.keySpan(key),
-                "`" + key + "` has no effect on a step with a role end");
+                "`" + key + "` has no effect on a step with a role end",
+                "name the ends by their types, or give the step a `when`");
       }
     }
     Step.Side source = side(step, "source", "from", roles, byRole);
@@ -96,7 +97,7 @@ record PairCompiler(Context context, Step.Ambiguity onAmbiguous) {
                 context
                     .problems()
                     .report(
-                        Code.IGNORED,
+                        Code.NOT_APPLIED,
                         property.span(),
                         "a step only names its properties, so the details of `"
                             + property.name()

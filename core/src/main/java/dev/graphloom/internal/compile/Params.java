@@ -33,7 +33,7 @@ record Params(Struct values, Struct secrets, Diagnostics problems) {
           Code.BAD_PARAM,
           span,
           "the parameter `" + name + "` is secret, and here it could be shown or stored",
-          "a secret may stand in an API's `path`, `params` and `headers`, and in `endpoint_url`");
+          "a secret may stand in an API's `path`, `params` and `headers`, in `endpoint_url`, and in the query of a file's web address");
       return Value.of("");
     }
     if (!values.has(name)) {

@@ -100,6 +100,23 @@ final class ResourceCompiler {
     fields.addAll(versions.fields());
     fields.addAll(where.fields());
     fields.addAll(FieldUse.everyName(pipeline, inferred, context.schema()));
+    if (!connectors.isEmpty() && connectors.stream().allMatch(ResourceCompiler::readsXml)) {
+      // The reader gives an element of plain text the default of an attribute that is asked for.
+      pipeline
+          .levels()
+          .flatMap(level -> FieldUse.nested(level).keySet().stream())
+          .forEach(
+              path -> {
+                fields.addAll(path.subList(1, path.size()));
+                path.subList(0, path.size() - 1)
+                    .forEach(owner -> fields.add(Resource.inside(owner)));
+              });
+      pipeline
+          .levels()
+          .flatMap(level -> level.descends().stream())
+          .flatMap(descend -> descend.keys().stream())
+          .forEach(owner -> fields.add(Resource.inside(owner)));
+    }
     return new Resource(
         index,
         name,
@@ -111,12 +128,26 @@ final class ResourceCompiler {
         resource.flag("drop_trivial_input_fields", false),
         casts,
         resource.flag("fail_fast", false),
-        resource.flag("tolerate_transform_errors", true),
+        onFailedCall(resource),
         PropertyCompiler.spelling(resource),
         Objects.requireNonNullElse(BindingsFiles.encoding(resource), "UTF-8"),
         connectors,
         List.copyOf(fields),
         resource.span("name"));
+  }
+
+  private static boolean readsXml(Connector connector) {
+    return connector instanceof Connector.FileSet files
+        && Set.copyOf(files.formats()).equals(Set.of("xml"));
+  }
+
+  private static Resource.FailedCall onFailedCall(Fields resource) {
+    if (!resource.has("tolerate_transform_errors")) {
+      return Resource.FailedCall.TOLERATE_FEW;
+    }
+    return resource.flag("tolerate_transform_errors", true)
+        ? Resource.FailedCall.TOLERATE
+        : Resource.FailedCall.REJECT;
   }
 
   private Versioning versions(Fields resource) {

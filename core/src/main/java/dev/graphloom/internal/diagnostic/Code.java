@@ -34,6 +34,10 @@ public enum Code {
   PROPERTY_NEVER_FILLED(false),
   KEY_TYPE_MISMATCH(false),
   TEXT_AGAINST_NUMBER(false),
+  /**
+   * What it asks for would change the graph. The manifest still opens, and the gate stops its load.
+   */
+  NOT_APPLIED(false),
   IGNORED(false);
 
   private final boolean error;

@@ -50,4 +50,16 @@ public final class Nearest {
         .toLowerCase(Locale.ROOT)
         .toCharArray();
   }
+
+  /**
+   * Whether two names are so alike that one is surely meant for the other: they differ by letter
+   * case and punctuation or, unless they are short or numbered apart, by one edit.
+   */
+  public static boolean isSlip(String name, String other) {
+    String first = name.replaceAll("[^\\p{L}\\p{N}]", "");
+    String second = other.replaceAll("[^\\p{L}\\p{N}]", "");
+    int allowed = Math.max(first.length(), second.length()) > 3 ? 1 : 0;
+    return first.replaceAll("\\D", "").equals(second.replaceAll("\\D", ""))
+        && distance(first, second) <= allowed;
+  }
 }

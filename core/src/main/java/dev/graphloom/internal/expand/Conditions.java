@@ -3,6 +3,7 @@ package dev.graphloom.internal.expand;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.codec.Values;
 import dev.graphloom.internal.convert.Conversions;
+import dev.graphloom.internal.convert.Lookalikes;
 import dev.graphloom.internal.convert.Rejection;
 import dev.graphloom.internal.expression.Expressions;
 import dev.graphloom.internal.plan.Condition;
@@ -16,11 +17,15 @@ import java.time.temporal.Temporal;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Evaluates conditions and expressions, each of which is compiled once. */
 final class Conditions {
   private final IdentityHashMap<Expression, Expressions.Evaluator> evaluators =
       new IdentityHashMap<>();
+
+  /** About a test of the current condition that failed only because a number is text. */
+  private @Nullable Rejection doubt;
 
   Value evaluate(Expression expression, Expressions.Scope scope) {
     return evaluators.computeIfAbsent(expression, Expressions::evaluator).evaluate(scope);
@@ -30,23 +35,44 @@ final class Conditions {
     return holds(condition, level, level::get);
   }
 
+  /** Rejects the record if the answer turns on whether a number is text. */
   boolean holds(Condition condition, Expressions.Scope scope, Function<String, Value> fields) {
+    doubt = null;
+    boolean holds = holds(condition, scope, fields, false);
+    Rejection found = doubt;
+    if (found != null && holds != holds(condition, scope, fields, true)) {
+      throw found;
+    }
+    return holds;
+  }
+
+  private boolean holds(
+      Condition condition,
+      Expressions.Scope scope,
+      Function<String, Value> fields,
+      boolean asNumbers) {
     if (condition instanceof Condition.All all) {
       for (int i = 0; i < all.parts().size(); i++) {
-        if (!holds(all.parts().get(i), scope, fields)) {
+        if (!holds(all.parts().get(i), scope, fields, asNumbers)) {
           return false;
         }
       }
       return true;
     }
     if (condition instanceof Condition.Any any) {
-      return any.parts().stream().anyMatch(part -> holds(part, scope, fields));
+      return any.parts().stream().anyMatch(part -> holds(part, scope, fields, asNumbers));
     }
     if (condition instanceof Condition.Not not) {
-      return !holds(not.part(), scope, fields);
+      return !holds(not.part(), scope, fields, asNumbers);
     }
     if (condition instanceof Condition.Test test) {
-      return passes(fields.apply(test.field()), test.operator(), test.value());
+      Value field = fields.apply(test.field());
+      boolean passes = passes(field, test.operator(), test.value());
+      if (!passes && wouldPassAsNumbers(field, test.operator(), test.value())) {
+        doubt = Lookalikes.rejection(test.field(), field);
+        return asNumbers;
+      }
+      return passes;
     }
     Expression expression = ((Condition.Holds) condition).expression();
     Value result = evaluate(expression, scope);
@@ -78,6 +104,15 @@ final class Conditions {
       case LT -> comparable && Values.compare(field, other) < 0;
       case LE -> comparable && Values.compare(field, other) <= 0;
     };
+  }
+
+  private static boolean wouldPassAsNumbers(
+      Value field, Condition.Operator operator, Value written) {
+    if (operator == Condition.Operator.IN && written instanceof Value.Items list) {
+      return list.values().stream().anyMatch(item -> Lookalikes.areEqual(field, item));
+    }
+    return Lookalikes.are(field, written)
+        && passes(Lookalikes.number(field), operator, Lookalikes.number(written));
   }
 
   /** A manifest can only write a date or a duration as text. */

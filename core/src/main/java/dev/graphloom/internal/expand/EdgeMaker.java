@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -125,7 +126,11 @@ final class EdgeMaker {
     PropertyValues.Owner owner =
         new PropertyValues.Owner(
             subject, declaredProperties, List.of(), type.objects(), type.span());
-    Struct properties = complete(type, subject, values.of(owner, taken, Struct.EMPTY, out));
+    Consumer<Leftover> reject =
+        leftover -> {
+          throw leftover.rejection(subject);
+        };
+    Struct properties = complete(type, subject, values.of(owner, taken, Struct.EMPTY, reject));
     properties = values.storable(owner, properties, out);
     for (Index index : type.indexes()) {
       if (index.hasKeys()) {

@@ -57,7 +57,7 @@ public final class Expander {
             new Transforms(resource),
             new VertexSteps(schema, shapes),
             census);
-    this.finisher = new VertexFinisher(shapes, values, conditions);
+    this.finisher = new VertexFinisher(shapes, values, conditions, resource.fieldNames());
     this.ids = new RecordIds(plan, resource, limits, shapes, finisher);
     this.edges = new EdgeMaker(schema, values);
     this.inferred =

@@ -4,6 +4,7 @@ import dev.graphloom.internal.convert.Rejection;
 import dev.graphloom.internal.diagnostic.Limit;
 import dev.graphloom.internal.diagnostic.Printable;
 import dev.graphloom.internal.diagnostic.Span;
+import dev.graphloom.internal.plan.Step;
 import dev.graphloom.internal.tally.Metric;
 import dev.graphloom.internal.tally.Subject;
 import java.util.ArrayList;
@@ -20,10 +21,14 @@ public final class Expansion {
   private final List<Occurrence> vertices = new ArrayList<>();
   private final List<MadeEdge> edges = new ArrayList<>();
   private final List<Remark> remarks = new ArrayList<>(0);
+  private final List<Called> calls = new ArrayList<>(0);
   private int elements;
   private int levels;
   private int foreseen;
   @Nullable Trace trace;
+
+  /** A call that was given values, and whose failures the gate judges. */
+  public record Called(Step.Call call, boolean failed) {}
 
   Expansion(Subject resource, int limit) {
     this.resource = resource;
@@ -41,6 +46,10 @@ public final class Expansion {
 
   public List<Remark> remarks() {
     return remarks;
+  }
+
+  public List<Called> calls() {
+    return calls;
   }
 
   /** Whether the record would pass without a trace. */
@@ -85,5 +94,9 @@ public final class Expansion {
 
   void failedCall(String function, Span span, Supplier<String> sample) {
     remarks.add(new Remark(Metric.FAILED_CALL, resource, function, sample, span));
+  }
+
+  void called(Step.Call call, boolean failed) {
+    calls.add(new Called(call, failed));
   }
 }

@@ -19,6 +19,7 @@ import dev.graphloom.internal.tally.Tally;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -56,7 +57,7 @@ public final class FieldCensus {
     Steps level = run.steps;
     Names names =
         levels.computeIfAbsent(
-            level, key -> new Names(wanted(level), new HashSet<>(), new NestedFields(level)));
+            level, key -> new Names(wanted(plan, level), new HashSet<>(), new NestedFields(level)));
     names.nested().see(run);
     if (!(run.value instanceof Struct fields)) {
       // A transform takes a plain value under whatever name it asks for.
@@ -159,6 +160,49 @@ public final class FieldCensus {
     }
   }
 
+  /**
+   * A field that the manifest uses and no record has.
+   *
+   * @param told as the warning words it
+   * @param isMistyped whether records have nearly this name, and the manifest does not use that
+   * @param isUnread whether the values there have no field at all that the manifest uses
+   */
+  public record Absence(String told, boolean isMistyped, boolean isUnread) {}
+
+  /** Empty if a record has this path of the level's own data, or that cannot be told. */
+  public static Optional<Absence> absence(
+      Plan plan, Tally tally, Resource resource, Steps level, List<String> path, Span span) {
+    Subject subject = Subject.resource(resource.name());
+    Set<String> seen = tally.details(Metric.FIELD, subject).keySet();
+    Set<String> wanted = wanted(plan, level);
+    String name = path.get(0);
+    if (!seen.contains(level.path()) || FieldUse.isOpaque(level)) {
+      return Optional.empty();
+    }
+    if (!wanted.contains(name) || seen.contains(detail(level, name))) {
+      return NestedFields.advice(tally, subject, level, path)
+          .map(advice -> absent(resource, level, String.join(".", path), span) + "; " + advice)
+          .map(told -> new Absence(told, false, false));
+    }
+    return Optional.of(
+        new Absence(
+            absent(resource, level, name, span) + advice(plan, tally, subject, level, name),
+            tally
+                .sum(
+                    Metric.NEAR_FIELD,
+                    key ->
+                        key.subject().equals(subject) && key.detail().equals(detail(level, name)))
+                .samples()
+                .stream()
+                .map(Counter.Sample::text)
+                .anyMatch(
+                    near -> Nearest.isSlip(name, near) && !resource.fieldNames().contains(near)),
+            !level.path().isEmpty()
+                && !level.path().endsWith("[]")
+                && seen.contains(detail(level, OBJECTS))
+                && wanted.stream().noneMatch(other -> seen.contains(detail(level, other)))));
+  }
+
   private static String absent(Resource resource, Steps level, String field, Span span) {
     return "no record of `%s` has the field `%s`%s, which line %s of the manifest uses"
         .formatted(
@@ -249,7 +293,7 @@ public final class FieldCensus {
         .orElse("");
   }
 
-  private Set<String> wanted(Steps level) {
+  private static Set<String> wanted(Plan plan, Steps level) {
     Set<String> wanted = new HashSet<>(FieldUse.needed(level, Set.of(), plan.schema()).keySet());
     Stream.concat(
             level.vertices().stream().map(step -> plan.schema().vertex(step.type()).properties()),

@@ -7,6 +7,8 @@ import dev.graphloom.internal.diagnostic.Span;
 import dev.graphloom.internal.plan.IdRule;
 import dev.graphloom.internal.plan.Step;
 import dev.graphloom.internal.plan.VertexType;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One vertex as one record has it, before it is merged with the others of its identity. */
@@ -24,6 +26,7 @@ public final class Occurrence {
   final @Nullable Batch origin;
 
   Struct otherFields = Struct.EMPTY;
+  List<Leftover> leftovers = List.of();
   Struct properties = Struct.EMPTY;
   Struct key = Struct.EMPTY;
 
@@ -61,11 +64,20 @@ public final class Occurrence {
 
   /** Whether its step reads the property at all. */
   boolean canSupply(String property) {
-    Step.Extraction extraction =
-        step instanceof Step.Route route
-            ? route.byType().getOrDefault(shape.type.name(), route.extraction())
-            : ((Step.MakeVertex) step).extraction();
-    return extraction.takes(property) || extraction.maps(property);
+    return extraction().takes(property) || extraction().maps(property);
+  }
+
+  Step.Extraction extraction() {
+    return step instanceof Step.Route route
+        ? route.byType().getOrDefault(shape.type.name(), route.extraction())
+        : ((Step.MakeVertex) step).extraction();
+  }
+
+  void leave(Leftover leftover) {
+    if (leftovers.isEmpty()) {
+      leftovers = new ArrayList<>();
+    }
+    leftovers.add(leftover);
   }
 
   public VertexType type() {

@@ -4,23 +4,22 @@ import static java.util.Objects.requireNonNull;
 
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
-import dev.graphloom.internal.codec.Values;
+import dev.graphloom.internal.plan.FieldUse;
 import dev.graphloom.internal.plan.Step;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Takes the fields that no property declares, for a step with {@code other_fields}. */
 final class OtherFields {
   private OtherFields() {}
 
-  static void take(Step.Extraction extraction, Occurrence vertex, Level level, Expansion out) {
+  static void take(Step.Extraction extraction, Occurrence vertex, Level level) {
     Step.OtherFields rule = requireNonNull(extraction.otherFields());
     String nested = rule.of();
     Value source = nested == null ? level.view(level.moment) : level.get(nested, level.moment);
     if (!(source instanceof Struct fields)) {
-      if (!source.isBlank()) {
-        out.note(
-            "values of `" + nested + "` that are not objects",
-            vertex.span(),
-            () -> Values.show(source));
+      if (nested != null && vertex.shape.position(nested) < 0) {
+        vertex.leave(new Leftover(Leftover.Cause.NO_FIELDS, nested, source));
       }
       return;
     }
@@ -46,5 +45,55 @@ final class OtherFields {
     return PropertyValues.holdsObjects(value)
         && level.steps.descends().stream()
             .anyMatch(descend -> descend.anyKey() || descend.keys().contains(field));
+  }
+
+  /**
+   * Rejects the record if the vertex would be written without a value that nothing else takes.
+   *
+   * @param named every field that the resource's steps name
+   */
+  static void requireNoLoss(Occurrence vertex, List<String> named) {
+    for (Leftover leftover : vertex.leftovers) {
+      if (!isEmpty(leftover.value()) && !isTakenElsewhere(leftover, vertex, named)) {
+        throw leftover.rejection(vertex.shape.subject);
+      }
+    }
+  }
+
+  private static boolean isEmpty(Value value) {
+    return value.isBlank()
+        || (value instanceof Struct object && object.isEmpty())
+        || (value instanceof Value.Items list && list.values().isEmpty());
+  }
+
+  private static boolean isTakenElsewhere(
+      Leftover leftover, Occurrence vertex, List<String> named) {
+    Step.OtherFields rule = vertex.extraction().otherFields();
+    if (rule == null || !leftover.name().startsWith(rule.prefix())) {
+      return false;
+    }
+    String field = leftover.name().substring(rule.prefix().length());
+    return switch (leftover.cause()) {
+      case NESTED -> named.contains(field);
+      case NAME_TAKEN ->
+          isComputedFrom(
+                  vertex,
+                  leftover.name(),
+                  Stream.concat(Stream.ofNullable(rule.of()), Stream.of(field)).toList())
+              || vertex.level.made.stream()
+                  .anyMatch(
+                      other ->
+                          other.shape.position(field) >= 0
+                              && leftover.value().equals(other.taken[other.shape.position(field)]));
+      case NO_FIELDS -> false;
+    };
+  }
+
+  private static boolean isComputedFrom(Occurrence vertex, String property, List<String> path) {
+    return FieldUse.origins(
+            vertex.level.steps, vertex.extraction().from().getOrDefault(property, property))
+        .stream()
+        .map(origin -> origin.get(0).equals("this") ? origin.subList(1, origin.size()) : origin)
+        .anyMatch(origin -> vertex.extraction().maps(property) && origin.equals(path));
   }
 }

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what steps took into properties: unfolds objects, converts, and checks what is stored. */
@@ -46,10 +47,10 @@ final class PropertyValues {
    *
    * @param taken by the position of the declared property; it is changed
    * @param others what no property declares. One whose name is declared after all fills that
-   *     property if it is empty and not a key; otherwise the declared one wins.
+   *     property if it is empty and not a key; otherwise it is left over.
    */
-  Struct of(Owner owner, @Nullable Value[] taken, Struct others, Expansion out) {
-    Struct undeclared = unfold(owner, taken, others, out);
+  Struct of(Owner owner, @Nullable Value[] taken, Struct others, Consumer<Leftover> leftovers) {
+    Struct undeclared = unfold(owner, taken, others, leftovers);
     Struct.Builder properties = Struct.builder();
     for (int i = 0; i < taken.length; i++) {
       Value value = taken[i];
@@ -166,12 +167,13 @@ final class PropertyValues {
     return "`" + Printable.shorten(property, 80) + "` of " + owner;
   }
 
-  private Struct unfold(Owner owner, @Nullable Value[] taken, Struct others, Expansion out) {
+  private Struct unfold(
+      Owner owner, @Nullable Value[] taken, Struct others, Consumer<Leftover> leftovers) {
     boolean unfolds = owner.objects() == ObjectRule.FLATTEN || owner.objects() == ObjectRule.JSON;
     if (!unfolds && others.isEmpty()) {
       return others;
     }
-    Unfolding unfolding = new Unfolding(owner, store, taken, Struct.builder(), out);
+    Unfolding unfolding = new Unfolding(owner, store, taken, Struct.builder(), leftovers);
     for (int i = 0; unfolds && i < taken.length; i++) {
       Value value = owner.declared().get(i).hasPoints() ? null : taken[i];
       boolean takesText =
@@ -198,7 +200,7 @@ final class PropertyValues {
       Storable store,
       @Nullable Value[] taken,
       Struct.Builder undeclared,
-      Expansion out) {
+      Consumer<Leftover> leftovers) {
     /**
      * Plain fields go first and names in order, so a collision is settled the same in any record.
      */
@@ -221,10 +223,7 @@ final class PropertyValues {
           || (owner.objects() == ObjectRule.DEFAULT && store.traits().holdsNested())) {
         place(name, value);
       } else if (owner.objects() == ObjectRule.DEFAULT) {
-        out.note(
-            "objects left out of `other_fields`; set `objects` to keep them",
-            owner.span(),
-            () -> describe(owner.subject(), name));
+        leftovers.accept(new Leftover(Leftover.Cause.NESTED, name, value));
       } else {
         place(name, Value.of(Json.toText(value)));
       }
@@ -246,11 +245,8 @@ final class PropertyValues {
         undeclared.put(store.name(name), value);
       } else if (holder == null && !owner.identity().contains(name)) {
         taken[position] = value;
-      } else if (holder == null || !Values.same(holder, value)) {
-        out.note(
-            "fields left out because a property has their name",
-            owner.span(),
-            () -> describe(owner.subject(), name) + " " + Values.show(value));
+      } else if (!value.isBlank() && (holder == null || !Values.same(holder, value))) {
+        leftovers.accept(new Leftover(Leftover.Cause.NAME_TAKEN, name, value));
       }
     }
   }

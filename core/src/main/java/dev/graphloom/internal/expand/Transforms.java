@@ -75,14 +75,19 @@ final class Transforms {
       arguments.add(values);
     }
     Struct.Builder outputs = Struct.builder();
+    boolean failed = false;
     try {
       for (int i = 0; i < arguments.size(); i++) {
         apply(call, call.groups().get(i), arguments.get(i), outputs);
       }
     } catch (RuntimeException e) {
       fail(call, arguments, e, out);
+      failed = true;
       outputs.build();
       FieldUse.outputs(call).forEach(name -> outputs.put(name, Value.NULL));
+    }
+    if (resource.onFailedCall() == Resource.FailedCall.TOLERATE_FEW && hasValues(arguments)) {
+      out.called(call, failed);
     }
     Struct batch = outputs.build();
     if (call.dress() == null && call.mode() == Step.Call.Mode.VALUES) {
@@ -95,6 +100,11 @@ final class Transforms {
       }
     }
     level.batches.add(new Batch(batch, Set.of()));
+  }
+
+  /** A call that fails for want of a value loses none. */
+  private static boolean hasValues(List<List<Value>> arguments) {
+    return arguments.stream().anyMatch(group -> group.stream().noneMatch(Value::isBlank));
   }
 
   /** Null if one is absent. */
@@ -198,7 +208,7 @@ final class Transforms {
                     Objects.requireNonNullElse(
                         failure.getMessage(), failure.getClass().getSimpleName()),
                     200);
-    if (!resource.tolerateErrors()) {
+    if (resource.onFailedCall() == Resource.FailedCall.REJECT) {
       throw Rejection.of("failed-call", call.function() + what.get());
     }
     out.failedCall(String.valueOf(call.function()), call.span(), what);

@@ -22,8 +22,11 @@ final class VertexFinisher {
   private final Conditions conditions;
   private final Labeller labeller;
   private final List<PropertyValues.Owner> owners;
+  private final List<String> fieldNames;
 
-  VertexFinisher(List<Shape> shapes, PropertyValues values, Conditions conditions) {
+  VertexFinisher(
+      List<Shape> shapes, PropertyValues values, Conditions conditions, List<String> fieldNames) {
+    this.fieldNames = fieldNames;
     this.values = values;
     this.conditions = conditions;
     this.labeller = new Labeller(shapes, values.store);
@@ -63,7 +66,7 @@ final class VertexFinisher {
     @Nullable Value[] taken = vertex.taken;
     PropertyValues.Owner owner = owners.get(shape.type.index());
     Struct labels = shape.type.labels().isEmpty() ? null : Labeller.withdraw(vertex);
-    Struct properties = values.of(owner, taken, vertex.otherFields, out);
+    Struct properties = values.of(owner, taken, vertex.otherFields, vertex::leave);
     for (int i = 0; i < taken.length; i++) {
       Property property = shape.properties.get(i);
       // Other defaults wait for the merge, or they would replace the values of other records.
@@ -138,6 +141,7 @@ final class VertexFinisher {
       out.skip(shape.subject, vertex.skipped, vertex.span(), () -> describe(vertex));
       return;
     }
+    OtherFields.requireNoLoss(vertex, fieldNames);
     for (int i = 0; i < shape.indexed.size(); i++) {
       values.store.checkIndexKey(shape.indexed.get(i), vertex.properties);
     }

@@ -101,7 +101,7 @@ final class VertexSteps {
             .forEach(vertex -> Gathering.take(extraction, vertex, level));
       }
       if (extraction.otherFields() != null) {
-        OtherFields.take(extraction, last, level, out);
+        OtherFields.take(extraction, last, level);
       }
     }
 

@@ -42,6 +42,8 @@ final class Cel {
   private static final CelCompiler PARSER = compiler().build();
   private static final Map<String, CelRuntime.Program> PROGRAMS = new ConcurrentHashMap<>();
 
+  private static final Map<String, Equalities> EQUALITIES = new ConcurrentHashMap<>();
+
   private Cel() {}
 
   /** Built when the first expression runs, which validating seldom needs. */
@@ -121,6 +123,20 @@ final class Cel {
             return Interpreter.INSTANCE.createProgram(
                 checked(PARSER.parse(source).getAst(), expression.variables()));
           } catch (CelValidationException | CelEvaluationException e) {
+            throw new IllegalStateException("the plan holds an unchecked expression: " + source, e);
+          }
+        });
+  }
+
+  static Equalities equalities(Expression expression) {
+    return EQUALITIES.computeIfAbsent(
+        expression.source(),
+        source -> {
+          try {
+            CelNavigableExpr root =
+                CelNavigableAst.fromAst(PARSER.parse(source).getAst()).getRoot();
+            return new Equalities(root.allNodes().map(CelNavigableExpr::expr).toList());
+          } catch (CelValidationException e) {
             throw new IllegalStateException("the plan holds an unchecked expression: " + source, e);
           }
         });

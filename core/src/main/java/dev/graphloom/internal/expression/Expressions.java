@@ -92,18 +92,22 @@ public final class Expressions {
 
     static Evaluator of(Expression expression) {
       CelRuntime.Program program = Cel.program(expression);
-      return scope -> {
-        CelValues values = new CelValues();
-        CelVariableResolver variables = name -> Optional.of(values.variable(scope.variable(name)));
-        try {
-          return CelValues.fromCel(program.eval(variables));
-        } catch (CelEvaluationException e) {
-          if (lacksInput(e, values)) {
-            return Value.NULL;
-          }
-          throw Rejection.of("expression", new Advice(expression, e, scope).reason());
-        }
-      };
+      Evaluator plain =
+          scope -> {
+            CelValues values = new CelValues();
+            CelVariableResolver variables =
+                name -> Optional.of(values.variable(scope.variable(name)));
+            try {
+              return CelValues.fromCel(program.eval(variables));
+            } catch (CelEvaluationException e) {
+              if (lacksInput(e, values)) {
+                return Value.NULL;
+              }
+              throw Rejection.of("expression", new Advice(expression, e, scope).reason());
+            }
+          };
+      Equalities equalities = Cel.equalities(expression);
+      return scope -> equalities.evaluate(plain, scope);
     }
 
     /** A blank field excuses only a failure that it can have caused. */

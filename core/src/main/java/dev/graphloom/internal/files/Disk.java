@@ -3,10 +3,10 @@ package dev.graphloom.internal.files;
 import static java.util.Objects.requireNonNull;
 
 import dev.graphloom.graph.LoadException;
-import dev.graphloom.internal.remote.ObjectStore;
 import dev.graphloom.internal.remote.ObjectStores;
 import dev.graphloom.internal.remote.RemotePath;
 import dev.graphloom.internal.remote.Requests;
+import dev.graphloom.spi.storage.ObjectStore;
 import java.io.BufferedOutputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;

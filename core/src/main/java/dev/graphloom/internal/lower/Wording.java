@@ -36,7 +36,6 @@ public final class Wording {
           Map.entry(
               "^give the edge `identities`",
               "write `distinct: true`, or give the edge `identities`"),
-          Map.entry("^put a `when` on the resource's steps", "use `where`"),
           Map.entry("resource_name, base, ", ""),
           Map.entry("^an? (\\w+) connector", "this $1 source"));
 

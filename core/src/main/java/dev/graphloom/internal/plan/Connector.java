@@ -77,6 +77,12 @@ public sealed interface Connector extends Serializable {
       return text.replaceAll("[*?\\[\\]{},\\\\]", "\\\\$0");
     }
 
+    /** A query may be secret, and workers have no use for it here. */
+    private Object writeReplace() {
+      return new FileSet(
+          folder, paths.stream().map(WebAddress::bare).toList(), regex, optional, options);
+    }
+
     /** The formats of its files; empty if only the files that are found can tell. */
     public List<String> formats() {
       if (options.format() != null) {
@@ -220,7 +226,10 @@ public sealed interface Connector extends Serializable {
 
     /** The passwords that a JDBC URL holds, as an option or before the host. */
     public static List<String> passwordsIn(String url) {
-      return Stream.of("(?i)(?:password|pwd)=([^&;]+)", "//[^/:@]*:([^?]+)@")
+      return Stream.of(
+              "(?i)(?:password|pwd)=([^&;]+)",
+              "//[^/:@]*:([^?]+)@",
+              "^jdbc:oracle:\\w+:[^/@]+/(.+)@")
           .flatMap(form -> Pattern.compile(form).matcher(url).results())
           .map(found -> found.group(1))
           .toList();

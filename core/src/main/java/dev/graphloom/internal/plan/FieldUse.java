@@ -6,6 +6,7 @@ import dev.graphloom.graph.Labels;
 import dev.graphloom.internal.diagnostic.Span;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -68,8 +69,7 @@ public final class FieldUse {
    * @param inherited the computed fields of the levels above
    */
   public static Map<String, Span> needed(Steps level, Set<String> inherited, Schema schema) {
-    if (level.transforms().stream()
-        .anyMatch(step -> step instanceof Step.Call call && call.mode() != Step.Call.Mode.VALUES)) {
+    if (isOpaque(level)) {
       return Map.of();
     }
     Map<String, Span> needed = named(level);
@@ -108,6 +108,41 @@ public final class FieldUse {
           : call.groups().stream().flatMap(group -> group.outputs().stream());
     }
     return step instanceof Step.Rename rename ? rename.names().values().stream() : Stream.empty();
+  }
+
+  /** The paths in the data that a level makes a field of: its own, unless a step there gives it. */
+  public static Set<List<String>> origins(Steps level, String field) {
+    Set<List<String>> origins = new LinkedHashSet<>();
+    trace(level, List.of(field), new HashSet<>(), origins);
+    return origins;
+  }
+
+  private static void trace(
+      Steps level, List<String> path, Set<String> traced, Set<List<String>> origins) {
+    String name = path.get(0);
+    List<Step> makers = level.own().filter(step -> outputs(step).anyMatch(name::equals)).toList();
+    if (makers.isEmpty() || !traced.add(name)) {
+      origins.add(path);
+      return;
+    }
+    for (Step maker : makers) {
+      Stream<List<String>> read =
+          maker instanceof Step.Let let
+              ? let.expression().paths().stream()
+              : inputs(maker)
+                  .filter(
+                      input ->
+                          !(maker instanceof Step.Rename rename)
+                              || name.equals(rename.names().get(input)))
+                  .map(List::of);
+      read.forEach(input -> trace(level, input, traced, origins));
+    }
+  }
+
+  /** Whether a call there may read or give any field. */
+  public static boolean isOpaque(Steps level) {
+    return level.transforms().stream()
+        .anyMatch(step -> step instanceof Step.Call call && call.mode() != Step.Call.Mode.VALUES);
   }
 
   /** Calls back with each level and the computed fields that it inherits. */

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param placeParam the parameter that takes the offset, the page's number or the cursor
  * @param firstPlace its value in the first request; null if it is not sent
  * @param sizeParam null if the page size is not sent
+ * @param pageSize for a single request, the size at which its answer may be cut off, or 0
  * @param carried for each parameter, the path in an answer whose value later requests send back
  * @param paths where an answer states each fact
  * @param metadata for each field that is added to a page's records, its path

@@ -26,7 +26,7 @@ public record Resource(
     boolean dropTrivialFields,
     Map<String, String> casts,
     boolean failFast,
-    boolean tolerateErrors,
+    FailedCall onFailedCall,
     Spelling spelling,
     String encoding,
     List<Connector> connectors,
@@ -34,8 +34,22 @@ public record Resource(
     Span span)
     implements Serializable {
 
+  /** What a call that fails leads to. */
+  public enum FailedCall {
+    REJECT,
+    /** It gives null, as the manifest asks. */
+    TOLERATE,
+    /** It gives null, and the gate stops a load in which it fails often. */
+    TOLERATE_FEW
+  }
+
   /** Every step of the given kind, at any depth. */
   public <S extends Step> Stream<S> steps(Class<S> kind) {
     return pipeline.levels().flatMap(Steps::own).filter(kind::isInstance).map(kind::cast);
+  }
+
+  /** Stands among the field names of XML for an element that the manifest looks into. */
+  public static String inside(String element) {
+    return element + "/";
   }
 }

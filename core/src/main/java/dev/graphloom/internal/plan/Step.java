@@ -72,6 +72,11 @@ public sealed interface Step extends Serializable {
       Condition when,
       Span span)
       implements Transform {
+    /** Tells it from the resource's other calls. */
+    public String place() {
+      return span.line() + ":" + span.column() + " " + function;
+    }
+
     /** What the function receives. */
     public enum Mode {
       VALUES,

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.graphloom.graph.LoadException;
 import dev.graphloom.internal.diagnostic.Pause;
+import dev.graphloom.spi.storage.ObjectStore;
+import dev.graphloom.spi.storage.StoredObject;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -49,8 +51,8 @@ public final class Lease implements AutoCloseable {
     }
   }
 
-  private Lease(RemotePath note, String holder, Duration term) {
-    this.store = note.store();
+  private Lease(ObjectStore store, RemotePath note, String holder, Duration term) {
+    this.store = store;
     this.location = note.toString();
     this.folder = note.getParent() + "/";
     this.signature = holder + "\n" + UUID.randomUUID() + "\n";
@@ -59,7 +61,11 @@ public final class Lease implements AutoCloseable {
 
   /** Takes the folder of this note; empty if another process has it. */
   public static Optional<Lease> take(RemotePath note, String holder, Duration term) {
-    Lease lease = new Lease(note, holder, term);
+    return take(note.store(), note, holder, term);
+  }
+
+  static Optional<Lease> take(ObjectStore store, RemotePath note, String holder, Duration term) {
+    Lease lease = new Lease(store, note, holder, term);
     Optional<String> seen = lease.currentVersion();
     long start = System.nanoTime();
     while (seen.isPresent() && System.nanoTime() - start < term.toNanos()) {
@@ -79,10 +85,23 @@ public final class Lease implements AutoCloseable {
     if (!lease.renew()) {
       return Optional.empty();
     }
+    lease.requireConditions();
     HELD.add(lease);
     lease.keeper.setDaemon(true);
     lease.keeper.start();
     return Optional.of(lease);
+  }
+
+  /**
+   * The note is there, and has no such version, so a server that heeds conditions takes neither.
+   */
+  private void requireConditions() {
+    if (write(null) || write("0".repeat(32))) {
+      close();
+      throw new LoadException(
+          "the server of %s ignores conditional writes, so two loads could use that folder at once; choose a folder on a disk, or upgrade the server"
+              .formatted(folder));
+    }
   }
 
   /** Fails if the location is in a folder that this process took, and has no more. */

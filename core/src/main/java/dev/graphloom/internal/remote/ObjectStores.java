@@ -1,10 +1,15 @@
 package dev.graphloom.internal.remote;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.graphloom.graph.LoadException;
+import dev.graphloom.spi.storage.ObjectStore;
+import dev.graphloom.spi.storage.StoredObject;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -25,6 +30,12 @@ public final class ObjectStores {
   public static ObjectStore of(String location) {
     return OPEN.computeIfAbsent(
         location.substring(0, location.indexOf(':')).toLowerCase(Locale.ROOT), ObjectStores::open);
+  }
+
+  /** What is in an object's place now. A web address is whole only in the handle. */
+  public static Optional<StoredObject> statAgain(StoredObject object) {
+    String location = object.location();
+    return of(location).stat(WebAddress.is(location) ? requireNonNull(object.handle()) : location);
   }
 
   /** Those that this process has opened, whose jars a cluster needs too. */

@@ -2,6 +2,8 @@ package dev.graphloom.internal.remote;
 
 import dev.graphloom.graph.LoadException;
 import dev.graphloom.internal.diagnostic.Pause;
+import dev.graphloom.spi.storage.ObjectStore;
+import dev.graphloom.spi.storage.StoredObject;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -64,7 +66,7 @@ public final class RangedChannel implements ReadOnlyChannel {
   private int readOnce(ByteBuffer into) throws IOException {
     if (range == null) {
       rangeEnd = Math.min(object.size(), position + Math.max(rangeBytes, into.remaining()));
-      range = object.store().read(object, position, rangeEnd).orElseThrow(gone);
+      range = ObjectStores.of(object.location()).read(object, position, rangeEnd).orElseThrow(gone);
     }
     int most = (int) Math.min(into.remaining(), rangeEnd - position);
     byte[] bytes = into.hasArray() ? into.array() : new byte[Math.min(most, 1 << 16)];

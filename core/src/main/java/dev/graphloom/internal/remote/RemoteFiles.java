@@ -1,9 +1,13 @@
 package dev.graphloom.internal.remote;
 
+import dev.graphloom.spi.storage.ObjectStore;
+import dev.graphloom.spi.storage.StoredObject;
 import java.io.FilterOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URI;
+import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.AccessMode;
 import java.nio.file.AtomicMoveNotSupportedException;
@@ -115,7 +119,14 @@ final class RemoteFiles extends FileSystemProvider {
   public void copy(Path from, Path to, CopyOption... options) throws IOException {
     StoredObject object = existing(from);
     Lease.requireHeld(to.toString());
-    object.store().copy(object, to.toString());
+    if (ObjectStores.of(object.location()).copy(object, to.toString())) {
+      return;
+    }
+    try (ObjectStore.Upload upload = ((RemotePath) to).upload();
+        InputStream content = Channels.newInputStream(new RangedChannel(object))) {
+      content.transferTo(upload);
+      upload.commit();
+    }
   }
 
   /** Moves one object, which is in both places for a moment. */

@@ -1,6 +1,8 @@
 package dev.graphloom.internal.remote;
 
 import dev.graphloom.internal.diagnostic.UsageException;
+import dev.graphloom.spi.storage.ObjectStore;
+import dev.graphloom.spi.storage.StoredObject;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.FileSystem;

@@ -10,6 +10,7 @@ import java.net.URLEncoder;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The parts of an {@code http://} or {@code https://} address. Other locations pass unchanged. */
 public final class WebAddress {
@@ -18,6 +19,9 @@ public final class WebAddress {
   /** What S3, CloudFront, Google and Azure add when they sign an address. */
   private static final String SIGNING =
       "(?i)(x-amz-[^=]*|x-goog-[^=]*|sig|signature|expires|policy|awsaccesskeyid|googleaccessid|key-pair-id|s[eptvr]|spr|sk\\w+)=.*";
+
+  private static final String CREDENTIAL =
+      "(?i)[^=]*(key|token|secret|pass(word)?|pwd|auth|sig(nature)?)=.+|[^=]*=[^=]{16,}=*";
 
   /** A number or a date, under a name that does not suggest a secret. */
   private static final String HARMLESS =
@@ -67,6 +71,12 @@ public final class WebAddress {
   /** Whether a query's {@code name=value} can be shown. */
   public static boolean isHarmless(String parameter) {
     return parameter.matches(HARMLESS);
+  }
+
+  /** Whether its query has a value that is named like a credential, or is as long as one. */
+  public static boolean grantsAccess(String location) {
+    return Stream.of(query(location).split("&"))
+        .anyMatch(parameter -> parameter.matches(CREDENTIAL));
   }
 
   /** Escapes what a browser would, such as a space, and leaves escapes as they are. */

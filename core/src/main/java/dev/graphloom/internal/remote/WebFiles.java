@@ -3,6 +3,8 @@ package dev.graphloom.internal.remote;
 import static java.util.Objects.requireNonNull;
 
 import dev.graphloom.graph.LoadException;
+import dev.graphloom.spi.storage.ObjectStore;
+import dev.graphloom.spi.storage.StoredObject;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -50,11 +52,6 @@ final class WebFiles implements ObjectStore {
       }
       return fetch(address, answer.status() == 200 ? answer : null).map(Copy::object);
     }
-  }
-
-  @Override
-  public Optional<StoredObject> statAgain(StoredObject object) {
-    return stat(requireNonNull(object.handle()));
   }
 
   @Override

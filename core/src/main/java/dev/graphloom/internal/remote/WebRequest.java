@@ -1,6 +1,7 @@
 package dev.graphloom.internal.remote;
 
 import dev.graphloom.internal.diagnostic.Pause;
+import dev.graphloom.spi.storage.ObjectStore;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.URI;

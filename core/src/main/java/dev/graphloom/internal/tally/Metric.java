@@ -11,6 +11,12 @@ public enum Metric {
   BARREN,
   /** By function. */
   FAILED_CALL,
+  /** Calls that were given values, by {@code Step.Call#place}. */
+  CALLED,
+  /** Those of them that failed. */
+  CALLED_IN_VAIN,
+  /** A sign that a file has its records elsewhere than its connector says; by description. */
+  MISDIRECTED,
   /** Something that lost no record and is worth knowing, such as a short row; by description. */
   NOTE,
   /** A field name that records have, by level and name. */

@@ -5,22 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.graphloom.graph.Limits;
 import dev.graphloom.internal.diagnostic.Diagnostic;
 import dev.graphloom.internal.manifest.Grammar;
+import dev.graphloom.testsupport.Dice;
+import dev.graphloom.testsupport.Fuzz;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.stream.Stream;
-import net.jqwik.api.Arbitraries;
-import net.jqwik.api.Arbitrary;
-import net.jqwik.api.Example;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
-import net.jqwik.api.Provide;
-import net.jqwik.api.constraints.IntRange;
 import org.apache.commons.lang3.SerializationUtils;
+import org.junit.jupiter.api.Test;
 import org.yaml.snakeyaml.Yaml;
 
 /**
@@ -53,11 +48,15 @@ class DamagedManifestTest {
           "'a[\"'",
           "a -> a",
           "\"\\0\"");
+  private static final List<String> TYPED =
+      List.of(
+          "", ":", "\n", "\t", "- ", "[", "}", "\"", "'", "&a ", "*a", "!", "\\", "#", "\r",
+          "\u0001", "\u2028", "😀", "\n---\n");
   private static final List<String> KEYS =
       Grammar.sections().stream().flatMap(section -> section.keys().stream()).distinct().toList();
 
-  @Provide
-  Arbitrary<String> manifests() throws IOException {
+  /** Every other one is the short manifest. */
+  private static List<String> manifests() throws IOException {
     List<String> texts = new ArrayList<>();
     for (String root : List.of("../manifests", "../transforms/src/test/resources")) {
       try (Stream<Path> files = Files.walk(Path.of(root))) {
@@ -67,13 +66,14 @@ class DamagedManifestTest {
                 .sorted()
                 .toList()) {
           texts.add(Files.readString(file));
+          texts.add(Files.readString(SHORT));
         }
       }
     }
-    return Arbitraries.oneOf(Arbitraries.of(texts), Arbitraries.just(Files.readString(SHORT)));
+    return texts;
   }
 
-  @Example
+  @Test
   void theShortManifestIsValidBeforeItIsDamaged() throws IOException {
     assertThat(
             ManifestCompiler.compile(
@@ -86,31 +86,35 @@ class DamagedManifestTest {
         .isEmpty();
   }
 
-  @Property(tries = 400, seed = "1")
-  void withPartsReplacedMovedOrRemoved(
-      @ForAll("manifests") String manifest,
-      @ForAll Random random,
-      @ForAll @IntRange(min = 1, max = 3) int changes) {
-    Object document = new Yaml().load(manifest);
-    for (int i = 0; i < changes; i++) {
-      damage(document, random);
-    }
-
-    compiles(new Yaml().dump(document));
+  @Test
+  void withPartsReplacedMovedOrRemoved() throws IOException {
+    List<String> manifests = manifests();
+    Fuzz.run(
+        400,
+        dice -> {
+          Object document = new Yaml().load(dice.pick(manifests));
+          for (int changes = 1 + dice.nextInt(3); changes > 0; changes--) {
+            damage(document, dice);
+          }
+          compiles(dice.shown(new Yaml().dump(document)));
+        });
   }
 
-  @Property(tries = 200, seed = "2")
-  void withCharactersTypedOrLost(@ForAll("manifests") String manifest, @ForAll Random random) {
-    int start = random.nextInt(manifest.length());
-    int end = Math.min(manifest.length(), start + List.of(0, 1, 8, 100_000).get(random.nextInt(4)));
-    String typed =
-        pick(
-            List.of(
-                "", ":", "\n", "\t", "- ", "[", "}", "\"", "'", "&a ", "*a", "!", "\\", "#", "\r",
-                "\u0001", "\u2028", "😀", "\n---\n"),
-            random);
-
-    compiles(manifest.substring(0, start) + typed + manifest.substring(end));
+  @Test
+  void withCharactersTypedOrLost() throws IOException {
+    List<String> manifests = manifests();
+    Fuzz.run(
+        200,
+        dice -> {
+          String manifest = dice.pick(manifests);
+          int start = dice.nextInt(manifest.length());
+          int end = Math.min(manifest.length(), start + dice.pick(List.of(0, 1, 8, 100_000)));
+          compiles(
+              dice.shown(
+                  dice.oneIn(2)
+                      ? manifest.substring(0, start) + dice.pick(TYPED) + manifest.substring(end)
+                      : dice.damage(manifest)));
+        });
   }
 
   private static void compiles(String text) {
@@ -118,7 +122,7 @@ class DamagedManifestTest {
         ManifestCompiler.compile(
             "manifest.yaml", text, Map.of(), Limits.DEFAULT, ManifestCompiler.Purpose.LOAD);
 
-    assertThat(compilation.plan() == null).as(text).isEqualTo(!compilation.errors().isEmpty());
+    assertThat(compilation.plan() == null).isEqualTo(!compilation.errors().isEmpty());
     for (Diagnostic problem : compilation.diagnostics()) {
       assertThat(problem.render("manifest.yaml", compilation.lines()))
           .contains("--> manifest.yaml:" + problem.span().line(), "^")
@@ -134,32 +138,28 @@ class DamagedManifestTest {
                       Limits.DEFAULT,
                       ManifestCompiler.Purpose.LOAD)
                   .errors())
-          .as(text)
           .isEmpty();
     }
   }
 
   @SuppressWarnings("unchecked")
-  private static void damage(Object document, Random random) {
+  private static void damage(Object document, Dice dice) {
     List<Object> parts = new ArrayList<>();
     collect(document, parts);
     Object replacement =
-        new Yaml()
-            .load(
-                random.nextBoolean() ? pick(VALUES, random) : new Yaml().dump(pick(parts, random)));
+        new Yaml().load(dice.nextBoolean() ? dice.pick(VALUES) : new Yaml().dump(dice.pick(parts)));
     Object owner =
-        pick(
-            parts.stream().filter(part -> part instanceof Map || part instanceof List).toList(),
-            random);
+        dice.pick(
+            parts.stream().filter(part -> part instanceof Map || part instanceof List).toList());
     if (owner instanceof List) {
       ((List<Object>) owner).add(replacement);
       return;
     }
     Map<Object, Object> mapping = (Map<Object, Object>) owner;
-    Object key = mapping.isEmpty() ? "name" : pick(List.copyOf(mapping.keySet()), random);
-    switch (random.nextInt(4)) {
+    Object key = mapping.isEmpty() ? "name" : dice.pick(List.copyOf(mapping.keySet()));
+    switch (dice.nextInt(4)) {
       case 0 -> mapping.remove(key);
-      case 1 -> mapping.put(pick(KEYS, random), replacement);
+      case 1 -> mapping.put(dice.pick(KEYS), replacement);
       default -> mapping.put(key, replacement);
     }
   }
@@ -171,9 +171,5 @@ class DamagedManifestTest {
     } else if (node instanceof List<?> items) {
       items.forEach(item -> collect(item, parts));
     }
-  }
-
-  private static <T> T pick(List<T> choices, Random random) {
-    return choices.get(random.nextInt(choices.size()));
   }
 }

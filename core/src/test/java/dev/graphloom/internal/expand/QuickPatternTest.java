@@ -2,11 +2,10 @@ package dev.graphloom.internal.expand;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.graphloom.testsupport.Fuzz;
 import java.util.List;
 import java.util.Optional;
-import java.util.Random;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 
 class QuickPatternTest {
@@ -68,29 +67,28 @@ class QuickPatternTest {
 
   @Test
   void findsWhatRe2Finds() {
-    Random random = new Random(Long.getLong("fuzz.seed", 20261229));
-    int compared = 0;
-    for (int round = 0; round < Integer.getInteger("fuzz.rounds", 30_000); round++) {
-      String regex = draw(PARTS, 1 + random.nextInt(8), random);
-      com.google.re2j.Pattern slow;
-      try {
-        slow = com.google.re2j.Pattern.compile(regex);
-      } catch (com.google.re2j.PatternSyntaxException e) {
-        continue;
-      }
-      Optional<QuickPattern> quick = QuickPattern.of(regex);
-      for (int i = 0; quick.isPresent() && i < 8; i++) {
-        String text = draw(LETTERS, random.nextInt(9), random);
-        List<String[]> found = quick.get().findAll(text);
-        if (found != null) {
-          compared += found.size();
-          assertThat(found)
-              .as("%s in %s", regex, text)
-              .containsExactlyElementsOf(Cutter.findAll(slow, text));
-        }
-      }
-    }
-    assertThat(compared).isGreaterThan(10_000);
+    AtomicLong compared = new AtomicLong();
+    Fuzz.run(
+        30_000,
+        dice -> {
+          String regex = dice.shown(dice.pick(PARTS) + dice.text(7, PARTS));
+          com.google.re2j.Pattern slow;
+          try {
+            slow = com.google.re2j.Pattern.compile(regex);
+          } catch (com.google.re2j.PatternSyntaxException e) {
+            return;
+          }
+          Optional<QuickPattern> quick = QuickPattern.of(regex);
+          for (int i = 0; quick.isPresent() && i < 8; i++) {
+            String text = dice.text(8, LETTERS);
+            List<String[]> found = quick.get().findAll(text);
+            if (found != null) {
+              compared.addAndGet(found.size());
+              assertThat(found).as(text).containsExactlyElementsOf(Cutter.findAll(slow, text));
+            }
+          }
+        });
+    assertThat(compared).hasValueGreaterThan(10_000);
   }
 
   @Test
@@ -101,11 +99,5 @@ class QuickPatternTest {
                 .orElseThrow()
                 .findAll("a (>= 1) | b"))
         .containsExactly(new String[] {"a (>=", "a", ">="}, new String[] {"| b", "b", null});
-  }
-
-  private static String draw(List<String> parts, int count, Random random) {
-    return Stream.generate(() -> parts.get(random.nextInt(parts.size())))
-        .limit(count)
-        .collect(Collectors.joining());
   }
 }

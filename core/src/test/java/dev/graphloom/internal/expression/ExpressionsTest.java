@@ -36,7 +36,10 @@ class ExpressionsTest {
       age + 1 => 37
       age > 35.5 => true
       age == 36.0 => true
-      age == "36" => false
+      age == "37" => false
+      age in [36, "36"] => true
+      1 > 2 && age == "36" => false
+      2 > 1 || age == "36" => true
       double(age) * height => 59.4
       age * height => 59.4
       height + 1 => 2.65
@@ -86,6 +89,12 @@ class ExpressionsTest {
       """)
   void evaluates(String source, String expected) throws IOException {
     assertThat(Json.toText(evaluate(source))).isEqualTo(expected);
+  }
+
+  @Test
+  void aNumberIsNeitherEqualToItsTextNorDifferent() {
+    assertThatThrownBy(() -> evaluate("age == '36'")).hasMessageContaining("is the number 36");
+    assertThatThrownBy(() -> evaluate("'36' != age")).isInstanceOf(Rejection.class);
   }
 
   @Test

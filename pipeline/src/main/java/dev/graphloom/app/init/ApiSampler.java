@@ -59,7 +59,13 @@ final class ApiSampler implements Sampler {
         new Pagination(keys -> glimpse(listing, where.toBuilder().putAll(keys).build()), name)
             .guess();
     String shown = listing.path.isEmpty() ? Service.BASE_URL : listing.path;
-    if (!guess.turnsPage()) {
+    Struct guarded = guess.guarded();
+    if (guarded != null) {
+      preamble.obstacle(
+          "The answer of "
+              + shown
+              + " looks like one page, and no usual way of paging gave a second. Say how it is paged, or remove its `page_size` if that is all.");
+    } else if (!guess.turnsPage()) {
       preamble.note(
           "No usual way of paging gave a second page of " + shown + "; check that one is all.");
     }
@@ -73,7 +79,8 @@ final class ApiSampler implements Sampler {
             + " at "
             + shown
             + (guess.turnsPage() ? "; the server gave a second page in this way" : "");
-    return Sampled.of(name, keys, sample, false, evidence);
+    Struct drafted = guarded == null ? keys : keys.toBuilder().put("pagination", guarded).build();
+    return Sampled.of(name, drafted, sample, false, evidence);
   }
 
   private static Glimpse glimpse(Service listing, Struct keys) {

@@ -74,8 +74,11 @@ final class DatabaseSampler implements Sampler {
     return sources;
   }
 
-  private static String written(String url, Draft.Options options) {
-    String bare = url.replaceAll("(?i)(?<=[?&;])\\w*(password|pwd)=[^&;]*[&;]?", "");
+  static String written(String url, Draft.Options options) {
+    String bare =
+        url.replaceAll(
+                "(?i)(?<=[?&;:])\\w*(password|pwd|secret|token)=(\\{.*?}(?=;|$)|[^&;]*)[&;]?", "")
+            .replaceFirst("^(jdbc:oracle:\\w+:)[^/@]+/.+@", "$1@");
     return SqlDatabase.sqliteFile(url)
         .map(file -> "jdbc:sqlite:" + options.place(file))
         .orElse(bare.replaceFirst("[?&;]$", "").replaceFirst("//[^/?]*@", "//"));
@@ -132,7 +135,7 @@ final class DatabaseSampler implements Sampler {
   }
 
   private static Sample read(SqlDatabase database, Table table, String where, Sample sample) {
-    String query = "SELECT * FROM " + table.quoted() + " t" + where;
+    String query = "SELECT * FROM " + table.quoted() + " " + Sql.quote("t") + where;
     return sample.read(
         sink -> database.readRows(table.name(), query, SourceSplit.output(sink, Limits.DEFAULT)));
   }

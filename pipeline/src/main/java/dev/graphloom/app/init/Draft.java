@@ -10,6 +10,7 @@ import dev.graphloom.internal.files.Disk;
 import dev.graphloom.internal.orchestration.ManifestSource;
 import dev.graphloom.internal.remote.RemotePath;
 import dev.graphloom.ledger.Ledger;
+import dev.graphloom.source.rdf.RdfFormat;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * A manifest drafted from data, with the evidence for each guess in a comment.
  *
  * @param verdict what its dry run showed, in one sentence
+ * @param loads whether a load would get past its checks, if perhaps with rejects
  * @param ledger that of the dry run; null if the draft has errors
  * @param problems what the compiler has to say
  * @param empty the sources that were left out because they hold nothing to load
@@ -30,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 public record Draft(
     String text,
     String verdict,
+    boolean loads,
     @Nullable Ledger ledger,
     String problems,
     List<String> empty,
@@ -75,8 +78,9 @@ public record Draft(
         sources.addAll(sampler.sample(taken, options, preamble));
       }
     }
-    if (sources.stream().filter(Sampled::isRdf).count() >= Iris.MOST_CLASSES) {
-      preamble.note("Classes past the first " + Iris.MOST_CLASSES + " of an input are left out.");
+    if (sources.stream().filter(Sampled::isRdf).count() >= RdfFormat.MOST_CLASSES) {
+      preamble.note(
+          "Classes past the first " + RdfFormat.MOST_CLASSES + " of an input are left out.");
     }
     Predicate<Sampled> isEmpty = one -> one.top().all().allMatch(place -> place.columns.isEmpty());
     List<String> empty = sources.stream().filter(isEmpty).map(Sampled::evidence).toList();
@@ -92,19 +96,18 @@ public record Draft(
     List<Trial.Extent> extents = sources.stream().map(source -> source.sample().extent()).toList();
     Ledger ledger =
         compiled.plan() == null ? null : Trial.run(compiled.plan(), options.folder(), extents);
-    String verdict = verdict(ledger, sources.stream().allMatch(source -> source.top().complete));
+    Ledger passed =
+        ledger == null || ledger.outcome() == Ledger.Outcome.STOPPED || preamble.hasObstacle()
+            ? null
+            : ledger;
+    String verdict = verdict(passed, sources.stream().allMatch(source -> source.top().complete));
     String problems = compiled.diagnostics().isEmpty() ? "" : compiled.render();
-    return new Draft(
-        heading(verdict, sources) + body, verdict, ledger, problems, empty, preamble.notes());
-  }
-
-  /** Whether a load of the sample would get past its checks, if perhaps with rejects. */
-  public boolean loads() {
-    return ledger != null && ledger.outcome() != Ledger.Outcome.STOPPED;
+    String text = heading(verdict, sources) + body;
+    return new Draft(text, verdict, passed != null, ledger, problems, empty, preamble.notes());
   }
 
   private static String verdict(@Nullable Ledger ledger, boolean complete) {
-    if (ledger == null || ledger.outcome() == Ledger.Outcome.STOPPED) {
+    if (ledger == null) {
       return "It does not load yet; `graphloom load --dry-run` says why.";
     }
     String records =

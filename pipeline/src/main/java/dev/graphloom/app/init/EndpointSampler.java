@@ -10,6 +10,7 @@ import dev.graphloom.internal.plan.Resource;
 import dev.graphloom.internal.read.ChangeLogs;
 import dev.graphloom.internal.read.PolledParts;
 import dev.graphloom.internal.remote.WebAddress;
+import dev.graphloom.source.rdf.RdfFormat;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -21,7 +22,7 @@ final class EndpointSampler implements Sampler {
       SELECT DISTINCT ?s ?p ?o { ?x a ?s FILTER(isIRI(?s))
         BIND(<urn:graphloom/subjects> AS ?p) BIND(IF(isBlank(?x), "blank", "named") AS ?o) }
       ORDER BY ?s LIMIT %s"""
-          .formatted(2 * Iris.MOST_CLASSES);
+          .formatted(2 * RdfFormat.MOST_CLASSES);
 
   @Override
   public boolean takes(String argument, Draft.Options options) {
@@ -41,7 +42,8 @@ final class EndpointSampler implements Sampler {
       if (endpoint.configured) {
         preamble.note("For the endpoint, " + Service.LOGIN);
       }
-      Sample classes = read(endpoint, where, CLASSES, new Sample(Iris.MOST_CLASSES, 1 << 20, 0));
+      Sample classes =
+          read(endpoint, where, CLASSES, new Sample(RdfFormat.MOST_CLASSES, 1 << 20, 0));
       classes.records().forEach(found -> sources.add(source(endpoint, where, found)));
     }
     return sources;

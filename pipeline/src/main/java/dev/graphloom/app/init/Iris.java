@@ -14,9 +14,6 @@ import java.util.Set;
 
 /** The rule for RDF: a class is a type, and a field that holds subjects' IRIs refers to them. */
 final class Iris {
-  /** As many as an RDF file lists. */
-  static final int MOST_CLASSES = 100;
-
   private static final String KEY = "_uri";
 
   private final List<Place> classes;

@@ -14,6 +14,7 @@ final class Preamble {
   private final List<String> notes = new ArrayList<>();
   private final Map<Withheld, String> params = new LinkedHashMap<>();
   private final Set<String> names = new HashSet<>();
+  private boolean hasObstacle;
 
   private record Withheld(String name, String value, boolean secret) {}
 
@@ -21,6 +22,16 @@ final class Preamble {
     if (!notes.contains(sentence)) {
       notes.add(sentence);
     }
+  }
+
+  /** A note of what stops a load, though the sample gets through. */
+  void obstacle(String sentence) {
+    note(sentence);
+    hasObstacle = true;
+  }
+
+  boolean hasObstacle() {
+    return hasObstacle;
   }
 
   /** What stands in the draft for a value that must not. */

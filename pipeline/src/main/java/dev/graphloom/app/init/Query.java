@@ -28,11 +28,11 @@ final class Query {
     pairs = Stream.of(text.replaceFirst("^\\?", "").split("&")).filter(p -> !p.isEmpty()).toList();
   }
 
-  /** All or nothing, since a signature has many parts. A file's path takes no secret parameter. */
+  /** All or nothing, since a signature has many parts. */
   String ofFile(Preamble preamble) {
     String whole = String.join("&", pairs);
     boolean plain = pairs.stream().allMatch(Query::isPlain);
-    return pairs.isEmpty() ? "" : "?" + (plain ? whole : preamble.withhold("query", whole, false));
+    return pairs.isEmpty() ? "" : "?" + (plain ? whole : preamble.withhold("query", whole, true));
   }
 
   String ofEndpoint(Preamble preamble) {

@@ -98,11 +98,7 @@ class InitDatabaseTest {
                 INSERT INTO `order` VALUES (18446744073709551615, TRUE, '{"a": 1}', '2025-03-01', 2, NULL)
                 """
                     .formatted(driver));
-    String url =
-        server
-            .url("college_" + driver)
-            .replaceFirst("mariadb", driver)
-            .replace("=disable", driver.equals("mysql") ? "=DISABLED" : "=disable");
+    String url = url(driver, "college_" + driver);
     Map<String, String> loading = new HashMap<>(login);
     loading.remove("JDBC_URL");
 
@@ -123,6 +119,62 @@ class InitDatabaseTest {
         .asString()
         .contains("'key':'18446744073709551615'", "'paid':true", "'day':'2025-03-01'");
     assertThat(college.manifest()).doesNotContain(MariaDbServer.PASSWORD, "Order -ROOM");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"mariadb", "mysql"})
+  void mariaDbHasHiddenColumnsAndTypesOfItsOwn(String driver) throws IOException, SQLException {
+    MariaDbServer server = MariaDbServer.shared();
+    Map<String, String> login =
+        new HashMap<>(
+            server.create(
+                "odd_" + driver,
+                """
+                CREATE TABLE hosts (id UUID PRIMARY KEY, address INET6, roles SET('db', 'web'), place POINT);
+                CREATE TABLE notes (row_id INT INVISIBLE AUTO_INCREMENT PRIMARY KEY, words TEXT);
+                CREATE TABLE prices (id INT PRIMARY KEY, cents INT) WITH SYSTEM VERSIONING;
+                INSERT INTO hosts VALUES ('123e4567-e89b-12d3-a456-426614174000', '::1', 'web,db', POINT(1, 2));
+                INSERT INTO notes VALUES ('same'), ('same');
+                INSERT INTO prices VALUES (1, 5);
+                UPDATE prices SET cents = 6
+                """));
+    login.remove("JDBC_URL");
+
+    Drafted odd = Drafted.from(new Shop(folder), url(driver, "odd_" + driver), login, login);
+
+    assertThat(odd.census()).containsExactlyInAnyOrder("Host 1", "Note 2", "Price 1");
+    assertThat(odd.properties("Price")).containsExactly("{'id':1,'cents':6}");
+    assertThat(odd.properties("Host").get(0))
+        .contains("'123e4567-e89b-12d3-a456-426614174000'", "'::1'", "'db,web'");
+  }
+
+  /** HSQLDB folds names to upper case, as Oracle and Db2 do. */
+  @ParameterizedTest
+  @ValueSource(strings = {"jdbc:hsqldb:file:%s;shutdown=true", "jdbc:duckdb:%s"})
+  void anyOtherDatabaseGivesItsKeys(String form) throws IOException, SQLException {
+    String url = form.formatted(folder.resolve("clubs"));
+    try (Connection connection = DriverManager.getConnection(url);
+        Statement statement = connection.createStatement()) {
+      statement.execute("CREATE TABLE students (id INT PRIMARY KEY)");
+      statement.execute("CREATE TABLE clubs (id INT PRIMARY KEY)");
+      statement.execute(
+          "CREATE TABLE visits (student_id INT REFERENCES students (id), club_id INT REFERENCES clubs (id))");
+      statement.execute("INSERT INTO students VALUES (1), (2)");
+      statement.execute("INSERT INTO clubs VALUES (7)");
+      statement.execute("INSERT INTO visits VALUES (1, 7), (2, 7)");
+    }
+
+    assertThat(Drafted.from(new Shop(folder), url).census())
+        .hasSize(3)
+        .contains("Student 2", "Club 1")
+        .containsAnyOf("Student-VISIT->Club 2", "Club-VISIT->Student 2");
+  }
+
+  private static String url(String driver, String database) throws IOException {
+    return MariaDbServer.shared()
+        .url(database)
+        .replaceFirst("mariadb", driver)
+        .replace("=disable", driver.equals("mysql") ? "=DISABLED" : "=disable");
   }
 
   @Test

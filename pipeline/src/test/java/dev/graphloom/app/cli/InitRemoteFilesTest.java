@@ -78,7 +78,9 @@ class InitRemoteFilesTest {
 
       assertThat(stock.census()).containsExactly("Part 1");
       assertThat(web.queries).containsOnly(query);
-      assertThat(stock.manifest()).contains("--param query=").doesNotContain("sesame");
+      assertThat(stock.manifest())
+          .contains("--param query=", "secret: true")
+          .doesNotContain("sesame");
       for (String given :
           new String[] {
             address,

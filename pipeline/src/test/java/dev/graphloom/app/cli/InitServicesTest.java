@@ -6,6 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.graphloom.Graphloom;
+import dev.graphloom.Manifest;
+import dev.graphloom.ledger.Ledger;
+import dev.graphloom.testkit.MemoryStore;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -15,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -32,6 +37,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Drafts from APIs and SPARQL endpoints, and loads each draft as it is. */
 @Tag("slow")
@@ -112,7 +118,29 @@ class InitServicesTest {
               }
               return to.number("limit", 0) > 50 ? "400" : things(from, 10);
             }),
-        listing("check that one is all", to -> things(0, ALL)));
+        listing(
+            "cursor_param: starting_after",
+            to -> {
+              int from = to.number("starting_after", -1) + 1;
+              return "{'has_more': %s, 'data': %s}"
+                  .formatted(from + to.size("limit") < ALL, things(from, to.size("limit")));
+            }),
+        // Here `after` is a time, and `start` a page's number.
+        listing(
+            "cursor_param: since_id",
+            to -> {
+              int from = to.number("since_id", -1) + 1 + to.number("start", 0) * to.size("limit");
+              return to.params().containsKey("after") ? "[]" : things(from, to.size("limit"));
+            }),
+        listing(
+            "cursor_param: offset",
+            to -> {
+              int from = Integer.parseInt(to.params().getOrDefault("offset", "at0").substring(2));
+              String next = from + 10 < ALL ? ", 'offset': 'at" + (from + 10) + "'" : "";
+              return "{'records': " + things(from, 10) + next + "}";
+            }),
+        listing(
+            "check that one is all", to -> "{'has_more': false, 'data': " + things(0, ALL) + "}"));
   }
 
   @ParameterizedTest(name = "{0}")
@@ -148,6 +176,35 @@ class InitServicesTest {
     answers = to -> "{'has_more': true, 'data': " + things(0, 10) + "}";
 
     assertThat(Shop.run("init", origin + "/things").exits(1).err()).contains("more follows");
+  }
+
+  /** Neither says that it goes on. One gives a round number, and the other takes a limit. */
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void whatMayBeAFirstPageStopsTheDraftedLoad(boolean round) {
+    answers = to -> things(to.number("p", 0), round ? 10 : Math.min(7, to.number("limit", 7)));
+
+    String draft = Shop.run("init", origin + "/things").exits(1).out();
+
+    assertThat(draft).contains("does not load yet", "looks like one page");
+    assertThatThrownBy(() -> load(draft)).hasMessageContaining("the first page is full");
+    assertThat(load(draft.replaceFirst(", page_size: \\d+", "")).recordsRead())
+        .isEqualTo(round ? 10 : 7);
+  }
+
+  @Test
+  void anOddNumberOfRecordsPassesWithANote() {
+    answers = to -> things(0, 7);
+    assertThat(Shop.run("init", origin + "/things").exits(0).out())
+        .contains("check that one is all", "{strategy: single}");
+  }
+
+  private Ledger load(String manifest) {
+    return Graphloom.load(Manifest.parse(manifest))
+        .withEnvironment(Map.of("API_BASE_URL", origin))
+        .withRunFolder(folder.resolve(UUID.randomUUID().toString()))
+        .to(MemoryStore.target())
+        .run();
   }
 
   @Test
@@ -211,6 +268,51 @@ class InitServicesTest {
         .allMatch(query -> query.contains("LIMIT 2 }"));
     assertThat(Drafted.from(shop, origin + "/query").census())
         .containsExactlyInAnyOrder(InitFormatsTest.STAFF_CENSUS);
+  }
+
+  @Test
+  void aManifestInGraFlosFormReadsAnApiAndAnEndpoint() {
+    serve(InitFormatsTest.STAFF);
+    Function<Asked, String> endpoint = answers;
+    answers =
+        to ->
+            to.params().containsKey("query")
+                ? endpoint.apply(to)
+                : "{'count': 25, 'results': %s}".formatted(things(to.number("offset", 0), 10));
+
+    Ledger ledger =
+        load(
+            """
+            schema:
+              metadata: {name: mixed}
+              graph:
+                vertex_config:
+                  vertices:
+                    - {name: thing, identity: [id], properties: [id, origin]}
+                    - {name: person, identity: [_key], properties: [_key, name]}
+                edge_config: {edges: []}
+            ingestion_model:
+              resources:
+                - {name: things, pipeline: [{vertex: thing}]}
+                - {name: people, pipeline: [{vertex: person}]}
+            bindings:
+              connectors:
+                - name: listing
+                  path: /things
+                  row_annotations: {origin: api}
+                  pagination:
+                    request: {strategy: offset, page_size: 100}
+                    response: {records_path: results, total_count_path: count}
+                - {name: staff, rdf_class: "http://example.org/ns#Person", endpoint_url: "%s/sparql"}
+              resource_connector:
+                - {resource: things, connector: listing}
+                - {resource: people, connector: staff}
+              connector_connection:
+                - {connector: listing, conn_proxy: api}
+            """
+                .formatted(origin));
+
+    assertThat(List.of(ledger.recordsRead(), ledger.recordsRejected())).containsExactly(28L, 0L);
   }
 
   private void serve(String turtle) {

@@ -141,6 +141,28 @@ class ExportsTest {
   }
 
   @Test
+  void arangoGetsAnIndexOnANameThatItWouldReadAsAPath() throws IOException {
+    Night night =
+        Night.of(
+                folder,
+                "{name: P, identity: [p.id], properties: [e.mail, e_mail, a.b]}",
+                "",
+                "{vertex_indexes: {P: [{fields: [e.mail], unique: true}]}}")
+            .with("p.jsonl", "{vertex: P}", "{'p.id':1,'e.mail':'x','e_mail':'y','a.b':2}");
+    night.load(target("arangodb-json")).run();
+
+    assertThat(read("arangodb-json", night))
+        .containsExactly("P {a.b=2, e.mail=x, e_mail=y, p.id=1}");
+    assertThat(
+            new ArangoImport(folder.resolve("out"))
+                .constant("indexes.js", "collections")
+                .findValues("fields"))
+        .map(fields -> fields.get(0).asText())
+        .containsExactly("p_id", "e_mail_");
+    assertThat(folder.resolve("out/P.jsonl")).content().contains("\"e_mail_\":\"x\"", "\"a.b\":2");
+  }
+
+  @Test
   void arangoGetsGeoJsonAndEveryIndex() throws IOException {
     Night night = places();
     night.load(target("arangodb-json")).run();

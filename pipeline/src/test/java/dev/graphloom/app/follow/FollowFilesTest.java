@@ -5,6 +5,7 @@ import static dev.graphloom.app.follow.Till.sales;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.graphloom.ledger.Epoch;
+import dev.graphloom.testkit.Night;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -53,6 +54,41 @@ class FollowFilesTest {
         till.file("customers.csv"), FileTime.from(Instant.now().minusSeconds(90)));
     till.once().exits(0);
     till.assertEqualsAFreshLoad();
+  }
+
+  @Test
+  void aLineThatWasTakenUnfinishedIsReplacedOnceItIsFinished() throws IOException {
+    String before = Night.lines(200, i -> (100 + i) + ",Al");
+    till.append("customers.csv", before).once().exits(0);
+    till.append("customers.csv", "3,Cy");
+    Files.setLastModifiedTime(
+        till.file("customers.csv"), FileTime.from(Instant.now().minusSeconds(90)));
+    till.once().exits(0);
+    till.assertEqualsAFreshLoad();
+
+    till.append("customers.csv", "rus\n9");
+    Files.setLastModifiedTime(
+        till.file("customers.csv"), FileTime.from(Instant.now().minusSeconds(80)));
+    till.once().exits(3);
+    till.append("customers.csv", "8,Di\n").once().exits(0);
+
+    assertThat(till.graph()).anyMatch(line -> line.contains("Cyrus"));
+    assertThat(till.graph()).anyMatch(line -> line.contains("98") && line.contains("Di"));
+    till.assertEqualsAFreshLoad();
+  }
+
+  @Test
+  void anRdfFileThatSaysMoreOfAnothersSubjectStopsTheEpoch() {
+    till.edit(
+            "manifest.yaml",
+            "vertices:",
+            "  parts: {path: \"*.nt\", rdf_class: \"a:Part\"}\nvertices:\n  Part: {each: parts, identity: _uri}")
+        .with("a.nt", "<a:nut> <http://www.w3.org/1999/02/22-rdf-syntax-ns#type> <a:Part> .\n")
+        .once()
+        .exits(0);
+
+    assertThat(till.with("b.nt", "<a:nut> <a:size> \"8\" .\n").once().exits(1).err())
+        .contains("what b.nt says of it would be lost");
   }
 
   @Test

@@ -27,6 +27,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What stops an epoch, and what a follower does about its store. */
+@Tag("slow")
 class FollowGateTest {
   @TempDir Path folder;
   private Till till;

@@ -20,7 +20,7 @@ record Archive(Path home) {
       Path folder = Path.of("target", "unpacked archive").toAbsolutePath();
       Disk.remove(folder);
       Files.createDirectories(folder);
-      new Child(folder, Map.of(), List.of("tar", "xzf", "../graphloom-" + VERSION + ".tar.gz"))
+      new Child(folder, Map.of(), List.of("tar", "xf", "../graphloom-" + VERSION + ".tar"))
           .exitsWith(0);
       Archive archive = new Archive(folder.resolve("graphloom-" + VERSION));
       // The first load after any other command makes the class data archive.

@@ -1,13 +1,16 @@
 package dev.graphloom.app.runner;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.graphloom.app.sources.WebServer;
 import dev.graphloom.graph.Limits;
 import dev.graphloom.internal.deliver.Endpoint;
 import dev.graphloom.internal.deliver.Target;
 import dev.graphloom.internal.deliver.WriteOptions;
 import dev.graphloom.internal.orchestration.ClusterCheck;
+import dev.graphloom.internal.plan.Plan;
 import dev.graphloom.internal.read.Survey;
 import dev.graphloom.internal.read.Surveyor;
 import dev.graphloom.internal.shuffle.Grouping;
@@ -17,6 +20,7 @@ import dev.graphloom.internal.workspace.RunFolder;
 import dev.graphloom.internal.workspace.Runner;
 import dev.graphloom.spi.Credentials;
 import dev.graphloom.testkit.Prepared;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -27,11 +31,12 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.util.SerializableUtils;
 import org.apache.flink.configuration.SecurityOptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Which jobs may be sent to which cluster. Nothing here opens a connection. */
+/** Which jobs may be sent to which cluster. Nothing here connects to one. */
 class JobSecretsTest {
   private static final String ELSEWHERE = "192.0.2.1:8081";
   private static final String SENT = "sent";
@@ -74,15 +79,39 @@ class JobSecretsTest {
         .hasMessageNotContaining("password");
   }
 
+  @Test
+  void norDoesTheSignedAddressOfAFile() throws IOException {
+    try (WebServer web = new WebServer().put("/p.jsonl", "{\"id\": 1}\n")) {
+      String address = web.address("/p.jsonl");
+
+      assertThatThrownBy(
+              () -> checkSource("'" + address + "?Expires=9&Signature=sesame'", Map.of()))
+          .hasMessageContaining("the signed address of " + address)
+          .hasMessageNotContaining("sesame");
+      assertThatThrownBy(() -> checkSource("'" + address + "?author=ann&zipcode=1'", Map.of()))
+          .hasMessageNotContaining("signed");
+      assertThat(
+              new String(
+                  SerializableUtils.serializeToByteArray(plan("'" + address + "?a=sesame'")),
+                  ISO_8859_1))
+          .contains("p.jsonl")
+          .doesNotContain("sesame");
+    }
+  }
+
   private void checkTarget(String scheme, String master) {
     WriteOptions login = WriteOptions.DEFAULT.withCredentials(new Credentials("loader", "sesame"));
     Target.checkWorkers(Endpoint.of(scheme + "://127.0.0.1", login, null, "", ""), jobs(master));
   }
 
   private void checkSource(Map<String, String> environment) {
+    checkSource("{table: p}", environment);
+  }
+
+  private void checkSource(String source, Map<String, String> environment) {
     try (Survey survey =
         Surveyor.survey(
-            Prepared.plan("sources: {people: {table: p}}\nvertices: {person: {identity: id}}"),
+            plan(source),
             folder.toString(),
             Limits.DEFAULT,
             OptionalLong.empty(),
@@ -90,6 +119,10 @@ class JobSecretsTest {
             environment)) {
       ClusterCheck.run(survey, jobs(ELSEWHERE));
     }
+  }
+
+  private static Plan plan(String source) {
+    return Prepared.plan("sources: {people: " + source + "}\nvertices: {person: {identity: id}}");
   }
 
   private Jobs jobs(String master) {

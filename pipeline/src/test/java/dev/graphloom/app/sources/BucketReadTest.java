@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.graphloom.internal.files.Disk;
-import dev.graphloom.internal.remote.ObjectStore;
 import dev.graphloom.internal.remote.Requests;
+import dev.graphloom.spi.storage.ObjectStore;
 import dev.graphloom.testservers.S3Server;
 import java.io.IOException;
 import java.nio.file.Files;

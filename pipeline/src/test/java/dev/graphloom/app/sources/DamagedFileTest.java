@@ -6,17 +6,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.graphloom.graph.LoadException;
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
+import dev.graphloom.internal.codec.Json;
+import dev.graphloom.internal.read.Specimen;
 import dev.graphloom.testkit.Reading;
+import dev.graphloom.testsupport.Dice;
+import dev.graphloom.testsupport.Fuzz;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.Callable;
-import java.util.stream.Stream;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
@@ -26,8 +31,6 @@ import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.util.RandomData;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 
 /** However a file is damaged, it is read or refused with a message that names it. */
 class DamagedFileTest {
@@ -66,34 +69,62 @@ class DamagedFileTest {
        {"name": "c", "type": {"type": "bytes", "logicalType": "decimal", "precision": 9, "scale": 2}},
        {"name": "d", "type": {"type": "long", "logicalType": "time-micros"}}]}""";
 
-  private final Damage damage = new Damage();
+  private static final String DTD =
+      """
+      <!ENTITY % p "<!ENTITY f 'y&e;'>"> %p; <![INCLUDE[<!ENTITY e "&#x1F600;<b/>">]]>
+      <!ENTITY g SYSTEM "g.ent"> <!ATTLIST row id CDATA "0">""";
+  private static final String JSON_LD =
+      """
+      {"@context": {"n": "a:n", "o": {"@id": "a:o", "@container": "@list"}}, "@graph": [
+       {"@id": "a:1", "@type": "a:P", "n": [{"@value": "é", "@language": "en"}, 1.5], "o": [{"n": 2}]}]}""";
 
   @TempDir Path folder;
 
-  static Stream<String> texts() {
-    return TEXTS.keySet().stream().sorted();
-  }
-
-  @ParameterizedTest
-  @MethodSource("texts")
-  void aText(String name) throws Exception {
-    isReadOrRefused(
-        name,
-        name.endsWith("sv") ? CSV_KEYS : List.of(""),
-        Damage.ROUNDS / 5,
-        () -> damage.to(TEXTS.get(name)).getBytes(damage.oneIn(10) ? ISO_8859_1 : UTF_8));
+  private interface Content {
+    byte[] draw(Dice dice) throws IOException;
   }
 
   @Test
-  void turtle() throws Exception {
-    isReadOrRefused("a.ttl", "rdf_class: 'a:P'", () -> damage.to(TURTLE).getBytes(UTF_8));
+  void csv() {
+    aText(List.of("rows.csv", "plain.csv", "rows.tsv"), CSV_KEYS);
+  }
+
+  @Test
+  void json() {
+    aText(List.of("rows.jsonl", "rows.json"), List.of(""));
+  }
+
+  @Test
+  void xml() {
+    aText(List.of("rows.xml"), List.of(""));
+  }
+
+  @Test
+  void aDtdBesideTheDocument() {
+    isReadOrRefused(
+        "a.xml",
+        "",
+        dice -> {
+          Files.write(folder.resolve("r.dtd"), dice.shown(dice.damage(DTD)).getBytes(UTF_8));
+          return "<!DOCTYPE r SYSTEM 'r.dtd'><r><row id='1'>&f;</row></r>".getBytes(UTF_8);
+        });
+  }
+
+  @Test
+  void turtle() {
+    isReadOrRefused("a.ttl", "rdf_class: 'a:P'", dice -> dice.damage(TURTLE).getBytes(UTF_8));
+  }
+
+  @Test
+  void jsonLd() {
+    isReadOrRefused("a.jsonld", "rdf_class: 'a:P'", dice -> dice.damage(JSON_LD).getBytes(UTF_8));
   }
 
   @Test
   void parquet() throws Exception {
     byte[] whole =
         Files.readAllBytes(Path.of("../transforms/src/test/resources/parquet/types.parquet"));
-    isReadOrRefused("a.parquet", "", () -> damage.to(whole));
+    isReadOrRefused("a.parquet", "", dice -> dice.damage(whole));
 
     // The length of a value reaches past its page.
     whole[491] = (byte) 103;
@@ -112,7 +143,7 @@ class DamagedFileTest {
         writer.append(record);
       }
     }
-    isReadOrRefused("a.avro", "", () -> damage.to(whole.toByteArray()));
+    isReadOrRefused("a.avro", "", dice -> dice.damage(whole.toByteArray()));
   }
 
   /** The damage is inside a sound archive, whose checksums would otherwise stop it. */
@@ -125,41 +156,75 @@ class DamagedFileTest {
       }
     }
     List<String> read = parts.keySet().stream().filter(name -> name.startsWith("xl/")).toList();
-    isReadOrRefused("a.xlsx", "sheet: Parts", () -> zipped(parts, damage.pick(read)));
+    isReadOrRefused("a.xlsx", "sheet: Parts", dice -> zipped(parts, dice.pick(read), dice));
   }
 
-  private byte[] zipped(Map<String, String> parts, String damaged) throws IOException {
+  private static byte[] zipped(Map<String, String> parts, String damaged, Dice dice)
+      throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
       for (Map.Entry<String, String> part : parts.entrySet()) {
         zip.putNextEntry(new ZipEntry(part.getKey()));
         String text = part.getValue();
-        zip.write((part.getKey().equals(damaged) ? damage.to(text) : text).getBytes(UTF_8));
+        zip.write(
+            (part.getKey().equals(damaged) ? dice.shown(dice.damage(text)) : text).getBytes(UTF_8));
       }
     }
     return bytes.toByteArray();
   }
 
-  private void isReadOrRefused(String name, String keys, Callable<byte[]> content)
-      throws Exception {
-    isReadOrRefused(name, List.of(keys), Damage.ROUNDS / 20, content);
+  /** Now and then it is read with the dialect and record paths that {@code init} guesses. */
+  private void aText(List<String> names, List<String> keys) {
+    AtomicLong read = new AtomicLong();
+    Fuzz.run(
+        200 * names.size(),
+        dice -> {
+          String name = dice.pick(names);
+          Files.write(
+              folder.resolve(name),
+              dice.shown(
+                  dice.damage(TEXTS.get(name)).getBytes(dice.oneIn(10) ? ISO_8859_1 : UTF_8)));
+          read.addAndGet(
+              count(
+                  name,
+                  () ->
+                      dice.shown(
+                          dice.oneIn(5) ? guessed(name, dice) : source(name, dice.pick(keys)))));
+        });
+    assertThat(read).hasPositiveValue();
   }
 
-  private void isReadOrRefused(String name, List<String> keys, int rounds, Callable<byte[]> content)
-      throws Exception {
-    int read = 0;
-    for (int round = 0; round < rounds; round++) {
-      byte[] bytes = content.call();
-      Files.write(folder.resolve(name), bytes);
-      String source = "{path: %s, %s}".formatted(name, damage.pick(keys));
-      Throwable thrown = catchThrowable(() -> Reading.of(folder, source).json());
-      if (thrown == null) {
-        read++;
-      } else if (!(thrown instanceof LoadException) || !thrown.getMessage().contains(name)) {
-        damage.escaped(source + " " + HexFormat.of().formatHex(bytes), thrown);
+  private String guessed(String name, Dice dice) {
+    Specimen file = Specimen.of(folder.resolve(name), null, null).get(0);
+    List<List<String>> paths = file.recordPaths().paths();
+    Struct keys = file.keys(paths.isEmpty() ? List.of() : dice.pick(paths));
+    return Json.toText(keys.toBuilder().put("path", Value.of(name)).build());
+  }
+
+  private void isReadOrRefused(String name, String keys, Content content) {
+    AtomicLong read = new AtomicLong();
+    Fuzz.run(
+        50,
+        dice -> {
+          Files.write(folder.resolve(name), content.draw(dice));
+          read.addAndGet(count(name, () -> source(name, keys)));
+        });
+    assertThat(read).hasPositiveValue();
+  }
+
+  private static String source(String name, String keys) {
+    return "{path: %s, %s}".formatted(name, keys);
+  }
+
+  /** Of the records; none if the file is refused. */
+  private int count(String name, Supplier<String> source) {
+    try {
+      return Reading.of(folder, source.get()).json().size();
+    } catch (LoadException refused) {
+      if (refused.getMessage().contains(name)) {
+        return 0;
       }
+      throw refused;
     }
-    damage.assertNothingEscaped();
-    assertThat(read).isPositive();
   }
 }

@@ -66,6 +66,14 @@ class MariaDbTest {
             "{'a':255,'b':4294967295,'c':18446744073709551615,'d':-9223372036854775808,'e':1234567890123456789012.10,'f':-2.0,'g':true,'h':true,'i':18446744073709551615,'j':2025}");
   }
 
+  @Test
+  void aFloatHasTheDigitsThatTheServerPrints() throws SQLException {
+    create("mariadb", "CREATE TABLE t (x FLOAT); INSERT INTO t VALUES (16777215)");
+
+    assertThat(read("{query: 'SELECT x, CAST(x AS DOUBLE) AS whole FROM t'}"))
+        .containsExactly("{'x':1.67772E7,'whole':1.6777215E7}");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"mariadb", "mysql"})
   void readsTimesAlikeInEveryZone(String driver) throws SQLException {

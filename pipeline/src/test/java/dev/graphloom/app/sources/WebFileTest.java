@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
-import dev.graphloom.internal.remote.ObjectStore;
+import dev.graphloom.spi.storage.ObjectStore;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.KeyStore;

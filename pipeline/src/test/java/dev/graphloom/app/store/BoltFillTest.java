@@ -42,6 +42,7 @@ class BoltFillTest {
   private static final WriteOptions SMALL_BATCHES = OPTIONS.withBatchRows(60).withWriters(1);
 
   private final Neo4jServer server = Neo4jServer.shared();
+  private final AtomicReference<CompletableFuture<?>> change = new AtomicReference<>();
   @TempDir Path folder;
 
   @AfterEach
@@ -72,25 +73,30 @@ class BoltFillTest {
 
   @Test
   void aVertexThatSomebodyDeletesMeanwhileIsWrittenAgainWithItsEdges() throws IOException {
-    AtomicReference<CompletableFuture<?>> deletion = new AtomicReference<>();
-    fillDisturbedBy(
-        batch -> {
-          if (batch == 2) {
-            // It waits for this batch's lock on the hub, and so comes before the next.
-            deletion.set(
-                CompletableFuture.runAsync(
-                    () -> server.query("MATCH (hub:Person {id: 0}) DETACH DELETE hub")));
-            while (!deletion.get().isDone()
-                && server.count(
-                        "SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked' RETURN count(*)")
-                    == 0) {
-              Pause.of(Duration.ofMillis(50));
-            }
-          }
-          return false;
-        });
+    fillDisturbedBy(afterTheSecondBatch("MATCH (hub:Person {id: 0}) DETACH DELETE hub"));
 
-    assertThat(deletion.get()).isCompleted();
+    assertThat(change.get()).isCompleted();
+  }
+
+  @Test
+  void anIdThatHasComeToMeanAnotherVertexGetsNoMoreEdges() throws IOException {
+    String degree = "MATCH (:Person {id: 0})-[r]-() RETURN count(r)";
+    Prepared.of(folder, ELEMENTS).load(server.uri());
+    long expected = server.count(degree);
+    server.clear();
+    System.setProperty(THRESHOLD, "1");
+    IntPredicate renumbering = afterTheSecondBatch("MATCH (hub:Person {id: 0}) SET hub.id = -1");
+    AtomicInteger batches = new AtomicInteger();
+
+    try (CommitProxy proxy =
+        new CommitProxy(
+            server.uri(),
+            sent -> sent.contains(FILLS) && renumbering.test(batches.incrementAndGet()))) {
+      Prepared.of(folder, ELEMENTS).load(proxy.uri(), SMALL_BATCHES);
+    }
+
+    assertThat(change.get()).isCompleted();
+    assertThat(server.count(degree)).isEqualTo(expected);
   }
 
   @Test
@@ -144,6 +150,22 @@ class BoltFillTest {
     }
 
     assertThat(server.graph()).isEqualTo(expected);
+  }
+
+  /** The statement waits for that batch's lock on the hub, and so comes before the next. */
+  private IntPredicate afterTheSecondBatch(String statement) {
+    return batch -> {
+      if (batch == 2) {
+        change.set(CompletableFuture.runAsync(() -> server.query(statement)));
+        while (!change.get().isDone()
+            && server.count(
+                    "SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked' RETURN count(*)")
+                == 0) {
+          Pause.of(Duration.ofMillis(50));
+        }
+      }
+      return false;
+    };
   }
 
   /** The disturbance sees the number of each batch before its commit, and may cut its answer. */

@@ -11,10 +11,12 @@ import dev.graphloom.testkit.Night;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Labels, points, durations and vectors in a real Neo4j. */
+@Tag("slow")
 class LabelsAndTypesTest {
   private static final String PLACE =
       "{name: P, identity: [id], properties: [{name: at, type: POINT, lat: n, lon: e}, {name: took, type: DURATION},"

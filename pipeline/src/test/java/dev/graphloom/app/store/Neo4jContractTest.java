@@ -12,7 +12,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 
+@Tag("slow")
 class Neo4jContractTest extends StoreContract implements Backdoor {
   private Neo4jServer server;
 

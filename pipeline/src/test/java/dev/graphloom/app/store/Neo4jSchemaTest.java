@@ -16,10 +16,12 @@ import dev.graphloom.testkit.Library;
 import dev.graphloom.testkit.Prepared;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What a load does in Neo4j beyond the contract of every store. */
+@Tag("slow")
 class Neo4jSchemaTest {
   private final Neo4jServer server = Neo4jServer.shared();
   @TempDir Path folder;
@@ -54,6 +56,16 @@ class Neo4jSchemaTest {
     assertThat(blockers).hasSize(2);
     blockers.forEach(message -> server.query(message.substring(message.indexOf("CREATE"))));
     assertThat(load(Library.of(1), verifyOnly).total(Metric.CONFIRMED)).isEqualTo(9);
+  }
+
+  @Test
+  void aSyncIntoAStoreWithoutIndexesKeepsWhatOthersHoldOnTo() {
+    server.query("CREATE (:Person {id: 2})-[:OWNS]->(:Car), (:Person {id: 3})");
+
+    Tally synced = load(List.of(person(1)), OPTIONS.withSync(true).withMaxDeletes(9L));
+
+    assertThat(synced.total(Metric.KEPT)).isEqualTo(1);
+    assertThat(server.rows("MATCH (p:Person) RETURN p.id")).containsExactly("1", "2");
   }
 
   @Test

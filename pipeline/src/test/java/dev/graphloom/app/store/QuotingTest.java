@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.graphloom.app.Neo4jServer;
 import dev.graphloom.store.neo4j.syntax.Syntax;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Names and values from data stay text. */
+@Tag("slow")
 class QuotingTest {
   @ParameterizedTest
   @ValueSource(

@@ -170,6 +170,28 @@ class SecuredServerTest {
   }
 
   @Test
+  void aTypeWhoseIdsExhaustTheServersMemoryIsReadAllTheSame() {
+    Prepared.of(folder, List.of(person(0))).load(server.uri(), OPTIONS);
+    for (int id = 0; id < 300_000; id += 1_000) {
+      server.query("UNWIND range(1, 1000) AS i CREATE (:Person {id: i + " + id + "})");
+    }
+    assertThatThrownBy(
+            () -> server.query("MATCH (a:Person) WITH collect(a) AS found RETURN found[1].id"))
+        .hasMessageContaining("memory");
+
+    Tally preview =
+        Prepared.of(folder, List.of(person(1)))
+            .load(server.uri(), OPTIONS.withSync(true).withMaxDeletes(0L));
+
+    // Clearing them in one statement would exhaust it too.
+    for (int id = 0; id < 300_000; id += 1_000) {
+      server.query("MATCH (p:Person) WITH p LIMIT 1000 DELETE p");
+    }
+
+    assertThat(preview.total(Metric.REMOVED)).isEqualTo(300_000);
+  }
+
+  @Test
   void aRestartInTheMiddleOfALoadCostsNothing() throws IOException {
     List<Element> elements = Library.of(12);
     Prepared.of(folder, elements).load(server.uri(), OPTIONS);

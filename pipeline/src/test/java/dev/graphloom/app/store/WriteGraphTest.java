@@ -20,11 +20,13 @@ import org.apache.beam.sdk.testing.PAssert;
 import org.apache.beam.sdk.testing.TestPipeline;
 import org.apache.beam.sdk.testing.TestPipelineExtension;
 import org.apache.beam.sdk.values.PCollection;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 @ExtendWith(TestPipelineExtension.class)
+@Tag("slow")
 class WriteGraphTest {
   private final Neo4jServer server = Neo4jServer.shared();
   private final WriteGraph sink = WriteGraph.to(server.uri(), Manifest.parse(Prepared.MANIFEST));

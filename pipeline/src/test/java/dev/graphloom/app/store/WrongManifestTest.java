@@ -13,10 +13,12 @@ import java.nio.file.Path;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A wrong manifest does not pass for a good load. */
+@Tag("slow")
 class WrongManifestTest {
   @TempDir Path folder;
 

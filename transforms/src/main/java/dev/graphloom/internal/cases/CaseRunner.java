@@ -64,6 +64,7 @@ public record CaseRunner(ManifestSource manifest, Runner runner, Grouping groupi
       // The manifest's `expect` speaks of whole loads, which a few records would seldom satisfy.
       if (test.expected().stops() != null) {
         prepared.tally().addAll(Gate.checkExpectations(compiled, prepared.tally()));
+        prepared.tally().addAll(Gate.checkApplied(compiled));
       }
       return outcome(prepared, folder);
     } finally {

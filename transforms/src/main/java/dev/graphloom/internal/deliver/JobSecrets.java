@@ -3,8 +3,10 @@ package dev.graphloom.internal.deliver;
 import dev.graphloom.graph.LoadException;
 import dev.graphloom.internal.codec.Confidential;
 import dev.graphloom.internal.remote.ObjectStores;
+import dev.graphloom.internal.remote.WebAddress;
 import dev.graphloom.internal.workspace.Runner;
 import dev.graphloom.spi.Credentials;
+import dev.graphloom.spi.storage.StoredObject;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.io.OutputStream;
@@ -55,6 +57,10 @@ final class JobSecrets extends ObjectOutputStream {
       return target.store();
     } else if (part instanceof Credentials account && !account.password().isEmpty()) {
       found.add("the password of " + account.username());
+    } else if (part instanceof StoredObject file
+        && file.handle() != null
+        && WebAddress.grantsAccess(file.handle())) {
+      found.add("the signed address of " + file.location());
     } else if (part instanceof Confidential holder) {
       holder.secret().ifPresent(found::add);
     }

@@ -82,10 +82,10 @@ record Verifier(
     long changed = left.total(Metric.CHANGED) - sent.total(Metric.REFUSED);
     if (changed > 0 && !refusedAny) {
       outcome.tell(
-          options.removes() ? Metric.BLOCKER : Metric.WARNING,
+          Metric.BLOCKER,
           "another writer changed "
               + Printable.count(changed, "element")
-              + " of this load meanwhile",
+              + " of this load meanwhile; load again to put the values back",
           left.sum(Metric.CHANGED_PROPERTY, key -> true));
     }
     if (left.total(Metric.REMOVED) > 0 && !refusedAny) {

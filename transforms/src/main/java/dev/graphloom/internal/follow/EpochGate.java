@@ -25,6 +25,7 @@ record EpochGate(ManifestSource.Compiled manifest, Plan plan, FollowSettings set
     Review.of(plan, manifest.source().limits(), findings);
     return findings
         .addAll(new Sanity(plan, canSearch, false).check(totals))
+        .addAll(Gate.checkApplied(manifest))
         .addAll(Gate.checkExpectations(manifest, totals));
   }
 

@@ -63,6 +63,9 @@ final class FileMatching {
   }
 
   void read(List<FollowedFile> files) {
+    if (poll.newManifest() || !files.stream().allMatch(this::isUntouched)) {
+      FollowedFile.crossCheck(files);
+    }
     List<FollowedFile> unknown = new ArrayList<>();
     files.stream().filter(file -> !readIfSame(file)).forEach(unknown::add);
     Map<FollowedFile, KeptSource> copies = new HashMap<>();
@@ -86,6 +89,11 @@ final class FileMatching {
                 .collect(Collectors.groupingBy(source -> source.mark().opening()));
     unknown.forEach(file -> readUnderNewName(file, copies.get(file), byOpening));
     kept.stream().filter(source -> !taken.contains(source.number())).forEach(this::missing);
+  }
+
+  private boolean isUntouched(FollowedFile file) {
+    KeptSource source = namesake(file);
+    return source != null && source.mark().stamp().equals(file.stamp().text());
   }
 
   /** The file has the name and the start that it had. */

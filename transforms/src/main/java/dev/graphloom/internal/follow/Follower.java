@@ -12,7 +12,6 @@ import dev.graphloom.internal.orchestration.Problems;
 import dev.graphloom.internal.plan.Plan;
 import dev.graphloom.internal.read.FollowedFile;
 import dev.graphloom.internal.read.Surveyor;
-import dev.graphloom.internal.remote.ObjectStore;
 import dev.graphloom.internal.state.DamagedState;
 import dev.graphloom.internal.state.StateFolder;
 import dev.graphloom.internal.tally.Metric;
@@ -23,6 +22,7 @@ import dev.graphloom.ledger.Epoch;
 import dev.graphloom.ledger.Ledger;
 import dev.graphloom.spi.ChangeLog;
 import dev.graphloom.spi.StoreException;
+import dev.graphloom.spi.storage.ObjectStore;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -42,6 +42,9 @@ import org.jspecify.annotations.Nullable;
 public final class Follower implements AutoCloseable {
   /** Starts the name by which a store knows a follower. */
   public static final String RUN = "follow-";
+
+  /** Raise it when a record expands or counts otherwise, so that states are derived again. */
+  private static final int RULES = 1;
 
   private static final Duration OFTEN = Duration.ofSeconds(5);
   private static final Duration SELDOM = Duration.ofMinutes(1);
@@ -89,7 +92,7 @@ public final class Follower implements AutoCloseable {
                 plan.fingerprint(),
                 Endpoint.storeOf(settings.target()).scheme(),
                 manifest.source().limits().toString(),
-                String.valueOf(Follower.class.getPackage().getImplementationVersion())));
+                Follower.class.getPackage().getImplementationVersion() + " " + RULES));
     this.state = state;
     this.endpoint = Endpoint.of(settings.target(), settings.write(), plan.database(), RUN + id, id);
     this.workshop =

@@ -2,11 +2,11 @@ package dev.graphloom.internal.follow;
 
 import dev.graphloom.graph.LoadException;
 import dev.graphloom.internal.read.FollowedFile;
-import dev.graphloom.internal.remote.ObjectStore;
 import dev.graphloom.ledger.Epoch;
 import dev.graphloom.ledger.Ledger;
 import dev.graphloom.spi.ChangeLog;
 import dev.graphloom.spi.StoreException;
+import dev.graphloom.spi.storage.ObjectStore;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;

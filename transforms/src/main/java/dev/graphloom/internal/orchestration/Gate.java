@@ -1,5 +1,7 @@
 package dev.graphloom.internal.orchestration;
 
+import dev.graphloom.internal.diagnostic.Code;
+import dev.graphloom.internal.diagnostic.Diagnostic;
 import dev.graphloom.internal.diagnostic.Printable;
 import dev.graphloom.internal.plan.Expectation;
 import dev.graphloom.internal.prepare.Versions;
@@ -29,7 +31,21 @@ public record Gate(ManifestSource.Compiled manifest, Settings settings, RunFolde
           Metric.BLOCKER,
           "--sync with --max-rows would remove what the unread records make; leave out one of the two");
     }
-    return objections.addAll(checkExpectations(manifest, prepared));
+    return objections.addAll(checkApplied(manifest)).addAll(checkExpectations(manifest, prepared));
+  }
+
+  /** Objects to what the manifest asks for and would not get. */
+  public static Tally checkApplied(ManifestSource.Compiled manifest) {
+    Tally objections = new Tally();
+    for (Diagnostic warning : manifest.compilation().warnings()) {
+      if (warning.code() == Code.NOT_APPLIED) {
+        objections.tell(
+            Metric.BLOCKER,
+            "%s: %s; %s, or if that is meant, remove it"
+                .formatted(manifest.at(warning.span()), warning.message(), warning.help()));
+      }
+    }
+    return objections;
   }
 
   /** The objections of the manifest's own {@code expect}. */
@@ -103,7 +119,7 @@ public record Gate(ManifestSource.Compiled manifest, Settings settings, RunFolde
     for (Subject resource : read.subjects(Metric.REJECTED)) {
       Counter rejects = read.sum(Metric.REJECTED, key -> key.subject().equals(resource));
       long records = read.total(Metric.READ, resource);
-      if (rejects.count() > FEW_REJECTS && rejects.count() * REJECTED_SHARE > records) {
+      if (areMany(rejects.count(), records)) {
         objections.tell(
             Metric.BLOCKER,
             Printable.count(rejects.count())
@@ -118,6 +134,10 @@ public record Gate(ManifestSource.Compiled manifest, Settings settings, RunFolde
             rejects);
       }
     }
+  }
+
+  static boolean areMany(long failures, long all) {
+    return failures > FEW_REJECTS && failures * REJECTED_SHARE > all;
   }
 
   /** Null if the expectation holds. */

@@ -9,7 +9,6 @@ import dev.graphloom.internal.plan.Plan;
 import dev.graphloom.internal.plan.Resource;
 import dev.graphloom.internal.plan.Step;
 import dev.graphloom.internal.plan.VertexType;
-import dev.graphloom.internal.read.RecordSink;
 import dev.graphloom.internal.tally.Counter;
 import dev.graphloom.internal.tally.Metric;
 import dev.graphloom.internal.tally.Subject;
@@ -27,7 +26,7 @@ import java.util.stream.Stream;
  */
 public record Sanity(Plan plan, boolean canSearch, boolean isSample) {
   /** Fewer prove nothing. */
-  private static final int ENOUGH = 20;
+  static final int ENOUGH = 20;
 
   public Tally check(Tally prepared) {
     Tally objections = new Tally();
@@ -43,20 +42,36 @@ public record Sanity(Plan plan, boolean canSearch, boolean isSample) {
                 + resource.name()
                 + "` makes a vertex or an edge; check the manifest's field names against these, or if that is meant, give it a `where` that passes them over",
             barren);
-      } else if (barren.count() > 0 && prepared.total(Metric.FRUITFUL, subject) == 0) {
-        prepared.details(Metric.NOTE, subject).keySet().stream()
-            .filter(note -> note.startsWith(RecordSink.RECORDS_INSIDE))
-            .forEach(
-                note ->
-                    objections.tell(
-                        Metric.BLOCKER,
-                        "`" + resource.name() + "` makes no vertex or edge: " + note));
+      } else {
+        checkDirection(resource, prepared, objections);
+        if (!isSample) {
+          new AbsentKeys(plan, prepared).check(resource, objections);
+        }
       }
+      FailingCalls.check(resource, prepared, objections);
     }
     for (EdgeType type : plan.schema().edges()) {
       checkReferences(type, prepared, objections);
     }
     return objections;
+  }
+
+  /** A resource makes nothing, and its reader has seen what was probably meant. */
+  private void checkDirection(Resource resource, Tally prepared, Tally objections) {
+    Subject subject = Subject.resource(resource.name());
+    if (prepared.total(Metric.FRUITFUL, subject) > 0) {
+      return;
+    }
+    for (String sign : prepared.details(Metric.MISDIRECTED, subject).keySet()) {
+      String told = "`" + resource.name() + "` makes no vertex or edge: " + sign;
+      if (prepared.total(Metric.BARREN, subject) > 0) {
+        objections.tell(Metric.BLOCKER, told);
+      } else if (prepared.total(Metric.READ, subject) == 0) {
+        Products.of(plan, resource.pipeline().own())
+            .waiver()
+            .ifPresent(waiver -> objections.tell(Metric.BLOCKER, told + "; " + waiver));
+      }
+    }
   }
 
   private void checkReferences(EdgeType type, Tally prepared, Tally objections) {
@@ -77,10 +92,6 @@ public record Sanity(Plan plan, boolean canSearch, boolean isSample) {
             edge ->
                 alternatives.contains(declaration(edge)) && Review.resolved(edge, prepared) > 0)) {
       Subject subject = Subject.edge(type.source(), type.relation(), type.target());
-      String selector =
-          type.relation() != null
-              ? "edge: " + type.relation()
-              : "edge: {source: " + type.source() + ", target: " + type.target() + "}";
       objections.tell(
           Metric.BLOCKER,
           "none of the "
@@ -88,7 +99,7 @@ public record Sanity(Plan plan, boolean canSearch, boolean isSample) {
               + " of "
               + subject
               + " finds its end; check the field and the key that it names, or if that is meant, add `{"
-              + selector
+              + Products.selector(type)
               + ", match_rate: 0}` to `expect`",
           prepared.sum(Metric.UNMATCHED, key -> own.contains(key.subject())));
     }

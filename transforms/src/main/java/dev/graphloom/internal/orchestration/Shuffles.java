@@ -12,8 +12,14 @@ public final class Shuffles {
   private static final long INPUT_BYTES_PER_PARTITION = 4 << 20;
   private static final int FEWEST_PARTITIONS = 4;
 
-  /** Each partition sends a block to every other. */
+  /** Each partition sends a block to every other, and the DirectRunner is slow with each. */
   private static final int MOST_IN_THE_HEAP = 192;
+
+  /** So there, partitions are larger where the heap allows. */
+  private static final long HEAP_PER_STEP = 448 << 20;
+
+  private static final int MOST_TIMES_LARGER = 4;
+  private static final int PARTITIONS_PER_THREAD = 4;
 
   /**
    * A worker's buffers are shared out among the partitions. With too many, a block holds one
@@ -38,9 +44,12 @@ public final class Shuffles {
       return Grouping.PER_IDENTITY;
     }
     int sized = partitions(inputBytes);
-    return new Grouping(
-        Math.max(
-            runner.shufflesInTheHeap() ? Math.min(sized, MOST_IN_THE_HEAP) : sized,
-            Math.max(FEWEST_PARTITIONS, runner.parallelism())));
+    if (runner.shufflesInTheHeap()) {
+      long larger = Math.min(MOST_TIMES_LARGER, Runtime.getRuntime().maxMemory() / HEAP_PER_STEP);
+      int fewer =
+          Math.max(sized / (int) Math.max(1, larger), PARTITIONS_PER_THREAD * runner.parallelism());
+      sized = Math.min(Math.min(sized, fewer), MOST_IN_THE_HEAP);
+    }
+    return new Grouping(Math.max(sized, Math.max(FEWEST_PARTITIONS, runner.parallelism())));
   }
 }

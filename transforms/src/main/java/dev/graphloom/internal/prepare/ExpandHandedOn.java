@@ -97,6 +97,11 @@ record ExpandHandedOn(Merging merging) implements Stage<KV<byte[], Iterable<byte
       intake.note(origin, line, what);
     }
 
+    @Override
+    public void misdirected(long line, String what) {
+      intake.misdirected(origin, line, what);
+    }
+
     private Entry start(long line, long ordinal, boolean readable) {
       if (room <= 0) {
         ByteSink address = new ByteSink();

@@ -12,11 +12,13 @@ import dev.graphloom.internal.merge.Merging;
 import dev.graphloom.internal.merge.Position;
 import dev.graphloom.internal.merge.Scatter;
 import dev.graphloom.internal.plan.Resource;
+import dev.graphloom.internal.plan.Step;
 import dev.graphloom.internal.shuffle.Outbox;
 import dev.graphloom.internal.tally.Counter;
 import dev.graphloom.internal.tally.Metric;
 import dev.graphloom.internal.tally.Subject;
 import dev.graphloom.internal.tally.Tally;
+import java.util.IdentityHashMap;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +33,7 @@ public final class Intake {
   private final Scatter scatter;
   private final Destination.Writer writer;
   private final @Nullable Lane[] lanes;
+  private final IdentityHashMap<Step.Call, String> callPlaces = new IdentityHashMap<>();
 
   private record Lane(Subject subject, Expander expander, Counter read, Counter fruitful) {}
 
@@ -82,6 +85,13 @@ public final class Intake {
           .counter(remark.metric(), remark.subject(), remark.detail())
           .add(at.rank(), () -> place(origin, line) + ": " + remark.sample().get());
     }
+    for (Expansion.Called called : expanded.get().calls()) {
+      String call = callPlaces.computeIfAbsent(called.call(), Step.Call::place);
+      tally.counter(Metric.CALLED, lane.subject(), call).add(1);
+      if (called.failed()) {
+        tally.counter(Metric.CALLED_IN_VAIN, lane.subject(), call).add(1);
+      }
+    }
     scatter.add(at.onLine(line), expanded.get());
     return true;
   }
@@ -108,6 +118,11 @@ public final class Intake {
     tally
         .counter(Metric.NOTE, lane(origin).subject(), what)
         .add(new Position(origin.source(), line, 0).rank(), () -> place(origin, line));
+  }
+
+  void misdirected(Provenance origin, long line, String what) {
+    note(origin, line, what);
+    tally.counter(Metric.MISDIRECTED, lane(origin).subject(), what).add(1);
   }
 
   /** The next record does not follow the last one in source order. */

@@ -105,6 +105,11 @@ record ReadAndExpand(Merging merging, boolean handsOn) implements Stage<Task> {
       intake.note(origin, line, what);
     }
 
+    @Override
+    public void misdirected(long line, String what) {
+      intake.misdirected(origin, line, what);
+    }
+
     private void took() {
       if (--left == 0) {
         throw new Enough();

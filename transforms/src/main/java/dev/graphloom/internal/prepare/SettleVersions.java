@@ -72,6 +72,11 @@ public record SettleVersions(Merging merging) implements GroupStage {
     public void note(long line, String what) {
       intake.note(origin, line, what);
     }
+
+    @Override
+    public void misdirected(long line, String what) {
+      intake.misdirected(origin, line, what);
+    }
   }
 
   /** Those of a stage that uses a {@link Sender}. */

@@ -2,9 +2,9 @@ package dev.graphloom.internal.read;
 
 import dev.graphloom.internal.diagnostic.UsageException;
 import dev.graphloom.internal.files.Disk;
-import dev.graphloom.internal.remote.ObjectStore;
 import dev.graphloom.internal.remote.ObjectStores;
-import dev.graphloom.internal.remote.StoredObject;
+import dev.graphloom.spi.storage.ObjectStore;
+import dev.graphloom.spi.storage.StoredObject;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,7 +2,7 @@ package dev.graphloom.internal.read;
 
 import dev.graphloom.graph.LoadException;
 import dev.graphloom.internal.plan.FileOptions;
-import dev.graphloom.internal.remote.ObjectStore;
+import dev.graphloom.spi.storage.ObjectStore;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;

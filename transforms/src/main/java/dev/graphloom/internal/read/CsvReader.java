@@ -48,7 +48,7 @@ record CsvReader(FileOrigin origin, String separator, CsvHeader header, RecordSi
             new CsvRows(
                 origin, new Lines(origin, content, split.range().before()), layout.separator());
       }
-      boolean empty = !isRest;
+      boolean empty = !split.range().isPart();
       for (row = options.hasHeader() || isRest ? rows.next() : row;
           row != null;
           row = rows.next()) {

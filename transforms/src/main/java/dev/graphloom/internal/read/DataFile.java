@@ -6,11 +6,12 @@ import dev.graphloom.graph.LoadException;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.internal.files.Disk;
 import dev.graphloom.internal.plan.Compression;
-import dev.graphloom.internal.remote.ObjectStore;
+import dev.graphloom.internal.remote.ObjectStores;
 import dev.graphloom.internal.remote.RangedChannel;
 import dev.graphloom.internal.remote.RemotePath;
-import dev.graphloom.internal.remote.StoredObject;
 import dev.graphloom.internal.remote.WebAddress;
+import dev.graphloom.spi.storage.ObjectStore;
+import dev.graphloom.spi.storage.StoredObject;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -78,7 +79,7 @@ record DataFile(
       return this;
     }
     StoredObject now =
-        object.store().statAgain(object).orElseThrow(() -> new NoSuchFileException(location));
+        ObjectStores.statAgain(object).orElseThrow(() -> new NoSuchFileException(location));
     return new DataFile(name, location, now, member, checksums, folderFields, dtds);
   }
 

@@ -1,5 +1,7 @@
 package dev.graphloom.internal.read;
 
+import dev.graphloom.graph.Struct;
+import dev.graphloom.graph.Value;
 import dev.graphloom.internal.diagnostic.Printable;
 import dev.graphloom.internal.plan.Compression;
 import dev.graphloom.internal.remote.ObjectStores;
@@ -30,8 +32,8 @@ import org.xml.sax.XMLReader;
 import org.xml.sax.ext.DefaultHandler2;
 
 /**
- * The general entities that a document type declares. Only the internal subset and DTDs in the
- * document's own folder are read, and they say nothing else: no attribute gets a default.
+ * The general entities and the defaults of attributes that a document type declares. Only the
+ * internal subset and DTDs in the document's own folder are read.
  */
 final class Dtd extends DefaultHandler2 {
   private static final int LARGEST_FILE = 4 << 20;
@@ -53,6 +55,10 @@ final class Dtd extends DefaultHandler2 {
   private final Set<String> external = new HashSet<>();
   private final Set<String> unopened = new LinkedHashSet<>();
 
+  private final Map<String, Struct> defaults = new HashMap<>();
+  private boolean listsAttributes;
+  private @Nullable String flaw;
+
   private Dtd(FileOrigin origin) {
     this.origin = origin;
   }
@@ -62,8 +68,7 @@ final class Dtd extends DefaultHandler2 {
   }
 
   /** The JDK's parser reads it, since it limits what parameter entities may grow to. */
-  static Dtd read(FileOrigin origin, @Nullable String systemId, String subset)
-      throws IOException, SAXException {
+  static Dtd read(FileOrigin origin, @Nullable String systemId, String subset) throws IOException {
     Dtd dtd = new Dtd(origin);
     try {
       XMLReader parser = SAXParserFactory.newDefaultInstance().newSAXParser().getXMLReader();
@@ -76,16 +81,36 @@ final class Dtd extends DefaultHandler2 {
       parser.setErrorHandler(dtd);
       String quote = systemId != null && systemId.contains("'") ? "\"" : "'";
       parser.parse(
-          source(
+          dtd.source(
               "<!DOCTYPE d "
                   + (systemId == null ? "" : "SYSTEM " + quote + systemId + quote)
                   + " ["
                   + subset
                   + "]><d/>"));
+    } catch (SAXException e) {
+      dtd.flaw = String.valueOf(e.getMessage());
     } catch (ParserConfigurationException e) {
       throw new IllegalStateException("every JDK has a SAX parser", e);
     }
     return dtd;
+  }
+
+  /** Why it could not be read to its end; null if it was. */
+  @Nullable String flaw() {
+    return flaw;
+  }
+
+  /**
+   * Whether the flaw may hide defaults. One that can come of an unopened part does not count: XML
+   * lets a reader pass over what follows that.
+   */
+  boolean hidesDefaults() {
+    return flaw != null && listsAttributes && unopened.isEmpty();
+  }
+
+  /** By element, the attributes that it has where it does not state them. */
+  Map<String, Struct> defaults() {
+    return defaults;
   }
 
   /** What replaces the entity; null if nothing that was read says. */
@@ -116,6 +141,19 @@ final class Dtd extends DefaultHandler2 {
   @Override
   public void externalEntityDecl(String name, @Nullable String publicId, String systemId) {
     external.add(name);
+  }
+
+  /** The parser reports only the first declaration of an attribute, which is the one that holds. */
+  @Override
+  public void attributeDecl(
+      String element, String name, String type, @Nullable String mode, @Nullable String value) {
+    if (value != null && !XmlDocument.declaresNamespace(name)) {
+      defaults.put(
+          element,
+          defaults.getOrDefault(element, Struct.EMPTY).toBuilder()
+              .put(name, Value.of(value))
+              .build());
+    }
   }
 
   /** Never null, which would let the parser open the address itself. */
@@ -150,7 +188,8 @@ final class Dtd extends DefaultHandler2 {
   }
 
   /** The JDK's parser drops characters past U+FFFF from an entity, unless they are references. */
-  private static InputSource source(String text) {
+  private InputSource source(String text) {
+    listsAttributes |= text.contains("<!ATTLIST");
     StringBuilder safe = new StringBuilder();
     text.codePoints()
         .forEach(

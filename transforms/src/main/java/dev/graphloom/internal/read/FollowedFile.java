@@ -92,6 +92,20 @@ public final class FollowedFile {
             .toList();
   }
 
+  /** Fails if the files of one resource cannot be read each by itself. */
+  public static void crossCheck(List<FollowedFile> files) {
+    try {
+      CrossChecks.run(files.stream().map(file -> file.origin));
+    } catch (LoadException e) {
+      for (FollowedFile file : files) {
+        if (file.attempt(file::hasMoved)) {
+          throw new Changed(file.name());
+        }
+      }
+      throw e;
+    }
+  }
+
   /** Whether looking for a resource's files takes requests to a server. */
   public static boolean areRemote(Resource resource, String dataFolder) {
     return resource.connectors().stream()

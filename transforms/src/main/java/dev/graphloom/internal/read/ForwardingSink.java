@@ -26,6 +26,11 @@ public abstract class ForwardingSink implements RecordSink {
   }
 
   @Override
+  public void misdirected(long line, String what) {
+    next.misdirected(line, what);
+  }
+
+  @Override
   public void advancedTo(long bytes) {
     next.advancedTo(bytes);
   }

@@ -36,10 +36,9 @@ public final class JsonRecords {
         .filter(keys -> !keys.isEmpty())
         .ifPresent(
             keys ->
-                sink.note(
+                sink.misdirected(
                     1,
-                    RecordSink.RECORDS_INSIDE
-                        + "; if those are the records, set `record_path: "
+                    "the manifest's fields are only in a list inside the record; if those are the records, set `record_path: "
                         + keys
                         + "`"));
   }

@@ -50,4 +50,9 @@ final class PluginReader implements Format.Output {
   public void note(long line, String what) {
     sink.note(line, what);
   }
+
+  @Override
+  public void misdirected(long line, String what) {
+    sink.misdirected(line, what);
+  }
 }

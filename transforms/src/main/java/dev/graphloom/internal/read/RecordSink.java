@@ -4,9 +4,6 @@ import dev.graphloom.graph.Value;
 
 /** Takes the records of one {@link Split}, in source order. */
 public interface RecordSink {
-  /** How a note starts that the gate takes for the sign of a wrong manifest. */
-  String RECORDS_INSIDE = "the manifest's fields are only in a list inside the record";
-
   /**
    * A record that could be read.
    *
@@ -21,6 +18,14 @@ public interface RecordSink {
 
   /** Counts something that lost no record, such as a short row. Few distinct texts, please. */
   default void note(long line, String what) {}
+
+  /**
+   * Notes that the records seem to be elsewhere than the connector says. If the resource then makes
+   * nothing, the gate stops the load with this text.
+   */
+  default void misdirected(long line, String what) {
+    note(line, what);
+  }
 
   /** How far the split has been read, in the units of {@link Split#estimatedBytes}. */
   default void advancedTo(long bytes) {}

@@ -1,9 +1,9 @@
 package dev.graphloom.internal.read;
 
-import dev.graphloom.internal.remote.ObjectStore;
 import dev.graphloom.internal.remote.ObjectStores;
-import dev.graphloom.internal.remote.StoredObject;
 import dev.graphloom.internal.remote.WebAddress;
+import dev.graphloom.spi.storage.ObjectStore;
+import dev.graphloom.spi.storage.StoredObject;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

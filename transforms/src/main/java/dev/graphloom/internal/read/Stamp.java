@@ -2,7 +2,8 @@ package dev.graphloom.internal.read;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.graphloom.internal.remote.StoredObject;
+import dev.graphloom.internal.remote.ObjectStores;
+import dev.graphloom.spi.storage.StoredObject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +29,8 @@ public record Stamp(String text, Duration age, boolean isCoarse) {
     StoredObject object = data.object();
     if (object != null) {
       // An object that appears whole has no end that is still on its way.
-      Instant written = object.store().showsOnlyWholeFiles() ? Instant.EPOCH : object.modified();
+      boolean whole = ObjectStores.of(object.location()).showsOnlyWholeFiles();
+      Instant written = whole ? Instant.EPOCH : object.modified();
       return new Stamp(
           object.size() + " " + object.version(), Duration.between(written, Instant.now()), true);
     }

@@ -94,6 +94,12 @@ public final class Surveyor {
         }
         origins.sort(Comparator.comparing(Origin::order, Values::compareText));
         List<Split> own = measure(feeds.get(i), origins, sources);
+        if (maxRows.isEmpty()) {
+          CrossChecks.run(
+              own.stream()
+                  .filter(FileSplit.class::isInstance)
+                  .map(split -> ((FileSplit) split).origin()));
+        }
         splits.addAll(maxRows.isPresent() ? FirstRecords.of(own, maxRows.getAsLong()) : own);
       }
       return new Survey(List.copyOf(sources), List.copyOf(splits), others::close);

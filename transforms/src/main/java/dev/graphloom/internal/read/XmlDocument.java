@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.ctc.wstx.api.WstxInputProperties;
 import com.ctc.wstx.stax.WstxInputFactory;
+import dev.graphloom.graph.Struct;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -166,6 +167,11 @@ final class XmlDocument extends StreamReaderDelegate {
       entities.declaredBy(parser.getDTDInfo());
     }
     return event;
+  }
+
+  /** What the DTD gives the element that has just begun, for the attributes that it lacks. */
+  Struct defaults() throws XMLStreamException {
+    return entities.defaults(parser.getLocalName());
   }
 
   static boolean declaresNamespace(String attribute) {

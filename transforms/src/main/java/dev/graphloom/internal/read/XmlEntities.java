@@ -1,5 +1,7 @@
 package dev.graphloom.internal.read;
 
+import dev.graphloom.graph.Struct;
+import dev.graphloom.internal.codec.RecordSize;
 import java.io.IOException;
 import java.io.StringReader;
 import java.util.HashMap;
@@ -11,11 +13,10 @@ import javax.xml.stream.XMLResolver;
 import javax.xml.stream.XMLStreamException;
 import org.codehaus.stax2.DTDInfo;
 import org.jspecify.annotations.Nullable;
-import org.xml.sax.SAXException;
 
 /**
- * Gives the parser the text of each entity that it meets, within limits. The DTD is read when the
- * first one is met, so a document that uses none does not depend on it.
+ * Gives what a document leaves to its DTD, within limits: the text of each entity that the parser
+ * meets, and the defaults of attributes.
  */
 final class XmlEntities implements XMLResolver {
   private static final int DEEPEST = 40;
@@ -65,16 +66,35 @@ final class XmlEntities implements XMLResolver {
     if (text == null) {
       throw new Refusal(dtd().absence(name));
     }
+    grow(text.length(), size(name, 0), "entities");
+    return new StringReader(text);
+  }
+
+  /** The attributes that such an element has where it does not state them. */
+  Struct defaults(String element) throws Refusal {
+    if (systemId == null && subset.isEmpty()) {
+      return Struct.EMPTY;
+    }
+    Struct defaults =
+        (asFarAsItReads().hidesDefaults() ? dtd() : asFarAsItReads())
+            .defaults()
+            .getOrDefault(element, Struct.EMPTY);
+    if (!defaults.isEmpty()) {
+      grow(RecordSize.of(defaults), 0, "default attributes");
+    }
+    return defaults;
+  }
+
+  private void grow(long more, long foreseen, String cause) throws Refusal {
     long limit = origin.limits().recordBytes();
-    inRecord += text.length();
-    inFile += text.length();
-    if (size(name, 0) > limit || inRecord > limit) {
-      throw new Refusal("with its entities, " + FileOrigin.tooLarge(origin.limits()));
+    inRecord += more;
+    inFile += more;
+    if (foreseen > limit || inRecord > limit) {
+      throw new Refusal("with its " + cause + ", " + FileOrigin.tooLarge(origin.limits()));
     }
     if (inFile - limit > GROWTH * content.position()) {
-      throw new Refusal("its entities make the file more than " + GROWTH + " times as large");
+      throw new Refusal("its " + cause + " make the file more than " + GROWTH + " times as large");
     }
-    return new StringReader(text);
   }
 
   /** With all that it refers to, so that one that explodes is refused before it is expanded. */
@@ -98,10 +118,18 @@ final class XmlEntities implements XMLResolver {
   }
 
   private Dtd dtd() throws Refusal {
+    Dtd read = asFarAsItReads();
+    if (read.flaw() != null) {
+      throw new Refusal("its DTD cannot be read: " + read.flaw());
+    }
+    return read;
+  }
+
+  private Dtd asFarAsItReads() throws Refusal {
     if (dtd == null) {
       try {
         dtd = Dtd.read(origin, systemId, subset);
-      } catch (IOException | SAXException e) {
+      } catch (IOException e) {
         throw new Refusal("its DTD cannot be read: " + e.getMessage());
       }
     }

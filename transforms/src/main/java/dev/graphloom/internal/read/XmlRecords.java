@@ -5,6 +5,7 @@ import dev.graphloom.graph.Value;
 import dev.graphloom.internal.codec.Annotations;
 import dev.graphloom.internal.codec.Json;
 import dev.graphloom.internal.convert.ElementText;
+import dev.graphloom.internal.plan.Resource;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,8 +35,8 @@ final class XmlRecords {
   /**
    * An object, or else the text, or else null.
    *
-   * @param forIds the same as generated ids digest it: in mixed content, without the text of
-   *     children. It is the same instance unless it differs.
+   * @param forIds the same as generated ids digest it: without defaults and, in mixed content,
+   *     without the text of children. It is the same instance unless it differs.
    */
   private record Element(Value value, Value forIds) {
     @SuppressWarnings("ReferenceEquality")
@@ -54,7 +55,11 @@ final class XmlRecords {
     text.setLength(0);
     repeatedInFields = 0;
     repeatedInAnnotations = 0;
-    Element element = element(1);
+    Struct defaults = defaults();
+    return Annotations.add(stated(element(1, Struct.EMPTY)), defaults);
+  }
+
+  private static Struct stated(Element element) {
     if (!(element.value() instanceof Struct record)) {
       return element.value().isNull()
           ? Struct.EMPTY
@@ -70,7 +75,7 @@ final class XmlRecords {
     return Annotations.withIdValues(record, others.build());
   }
 
-  private Element element(int depth) throws XMLStreamException {
+  private Element element(int depth, Struct defaults) throws XMLStreamException {
     checkDepth(depth);
     Struct attributes = attributes(xml::isNil);
     boolean differs = hasUnusualNil();
@@ -84,7 +89,7 @@ final class XmlRecords {
         own.append(text, afterChild, text.length());
         List<Element> namesakes =
             children.computeIfAbsent(xml.getLocalName(), name -> new ArrayList<>());
-        Element child = element(depth + 1);
+        Element child = element(depth + 1, defaults());
         namesakes.add(child);
         differs |= child.differs();
         afterChild = text.length();
@@ -100,12 +105,47 @@ final class XmlRecords {
     boolean mixed = !children.isEmpty() && !ownText.isEmpty();
     String shown = mixed ? mixedText(start) : ownText;
     String hidden = ownText.isEmpty() && depth > 1 ? markedUpText(start) : null;
-    Value value = assemble(attributes, children, Element::value, shown, hidden);
+    // A plain text stays one, which steps may rely on, unless they look into it.
+    boolean staysText =
+        defaults.isEmpty()
+            || (depth > 1
+                && !ownText.isEmpty()
+                && attributes.isEmpty()
+                && children.isEmpty()
+                && !origin.fieldNames().contains(Resource.inside(xml.getLocalName())));
+    Struct filled = staysText ? attributes : filled(attributes, defaults, children);
+    Value value = assemble(filled, children, Element::value, shown, hidden);
     return new Element(
         value,
-        differs || mixed
+        differs || mixed || filled.size() > attributes.size()
             ? assemble(attributesForIds, children, Element::forIds, ownText, mixed ? shown : hidden)
             : value);
+  }
+
+  private Struct defaults() throws XMLStreamException {
+    Struct declared = xml.defaults();
+    if (declared.isEmpty()) {
+      return declared;
+    }
+    Struct.Builder fields = Struct.builder();
+    declared.names().stream()
+        .filter(name -> !xml.isNil(name))
+        .forEach(name -> fields.put(name, declared.get(name)));
+    return fields.build();
+  }
+
+  /** An element without fields gets none, unless steps ask for one of these. */
+  private Struct filled(Struct attributes, Struct defaults, Map<String, List<Element>> children) {
+    if (attributes.isEmpty()
+        && children.isEmpty()
+        && defaults.names().stream().noneMatch(origin.fieldNames()::contains)) {
+      return attributes;
+    }
+    Struct.Builder fields = attributes.toBuilder();
+    defaults.names().stream()
+        .filter(name -> !attributes.has(name) && !children.containsKey(name))
+        .forEach(name -> fields.put(name, defaults.get(name)));
+    return fields.build();
   }
 
   private Struct attributes(Predicate<String> isNil) {

@@ -1,7 +1,7 @@
 package dev.graphloom.internal.shuffle;
 
 import dev.graphloom.graph.LoadException;
-import dev.graphloom.internal.remote.ObjectStore;
+import dev.graphloom.spi.storage.ObjectStore;
 import java.util.ServiceLoader;
 
 /**

@@ -96,10 +96,10 @@ public final class Slice implements Comparable<Slice> {
     return keyEnd - start;
   }
 
-  /** Some bytes of the key as a number, with zeros past its end. */
-  long keyBytes(int offset, int count) {
+  /** Eight bytes of the key as a number, with zeros past its end. */
+  long keyBytes(int offset) {
     long bytes = 0;
-    for (int at = start + offset; at < start + offset + count; at++) {
+    for (int at = start + offset; at < start + offset + Long.BYTES; at++) {
       bytes = (bytes << Byte.SIZE) | (at < keyEnd ? block[at] & 0xff : 0);
     }
     return bytes;

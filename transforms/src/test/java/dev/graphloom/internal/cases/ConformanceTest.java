@@ -2,6 +2,8 @@ package dev.graphloom.internal.cases;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.graphloom.Graphloom;
+import dev.graphloom.Manifest;
 import dev.graphloom.graph.Limits;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
@@ -11,12 +13,14 @@ import dev.graphloom.internal.diagnostic.Span;
 import dev.graphloom.internal.orchestration.ManifestSource;
 import dev.graphloom.internal.orchestration.OptionsRunner;
 import dev.graphloom.internal.shuffle.Grouping;
+import dev.graphloom.ledger.Ledger;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -61,5 +65,18 @@ class ConformanceTest {
             Stream.of("vertices", "edges")
                 .flatMap(kind -> ((Value.Items) expected.get(kind)).values().stream())
                 .toList());
+  }
+
+  @ParameterizedTest
+  @MethodSource("folders")
+  void passesTheGate(Path folder, @TempDir Path run) {
+    Graphloom load = Graphloom.load(Manifest.read(folder.resolve("manifest.yaml")));
+
+    assertThat(load.withDryRun().withRunFolder(run).run().outcome())
+        .isIn(Ledger.Outcome.LOADED, Ledger.Outcome.LOADED_WITH_REJECTS);
+  }
+
+  static Stream<Object> folders() throws IOException {
+    return cases().stream().map(arguments -> arguments.get()[0]).distinct();
   }
 }

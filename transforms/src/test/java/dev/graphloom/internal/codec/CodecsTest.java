@@ -9,78 +9,80 @@ import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
 import dev.graphloom.graph.Vertex;
 import dev.graphloom.internal.userpipeline.Coders;
+import dev.graphloom.testsupport.Dice;
+import dev.graphloom.testsupport.Fuzz;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.temporal.Temporal;
 import java.util.List;
-import net.jqwik.api.Arbitraries;
-import net.jqwik.api.Arbitrary;
-import net.jqwik.api.Combinators;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
-import net.jqwik.api.Provide;
 import org.apache.beam.sdk.testing.CoderProperties;
+import org.junit.jupiter.api.Test;
 
 class CodecsTest {
-  @Provide
-  Arbitrary<Struct> records() {
-    return structs(
-        Arbitraries.recursive(
-            CodecsTest::scalars,
-            inner ->
-                Arbitraries.<Value>oneOf(
-                    inner, inner.list().ofMaxSize(3).map(Value.Items::new), structs(inner)),
-            2));
+  private static Struct struct(Dice dice, int depth) {
+    Struct.Builder struct = Struct.builder();
+    dice.upTo(15, () -> dice.text(2, List.of("a", "b", "é")))
+        .forEach(name -> struct.put(name, value(dice, depth)));
+    return struct.build();
   }
 
-  private static Arbitrary<Struct> structs(Arbitrary<Value> values) {
-    return Arbitraries.maps(Arbitraries.strings().withChars("abé").ofMaxLength(2), values)
-        .ofMaxSize(15)
-        .map(
-            fields -> {
-              Struct.Builder struct = Struct.builder();
-              fields.forEach(struct::put);
-              return struct.build();
-            });
+  private static Value value(Dice dice, int depth) {
+    long number =
+        dice.oneIn(10) ? Long.MIN_VALUE - dice.nextInt(2) : dice.nextLong() >> dice.nextInt(64);
+    int nanos = dice.oneIn(2) ? 0 : dice.nextInt(1_000_000_000);
+    return switch (dice.nextInt(depth == 0 ? 10 : 12)) {
+      case 0 ->
+          dice.pick(
+              List.of(
+                  Value.NULL,
+                  Value.of(true),
+                  Value.of(false),
+                  Value.of(Double.NaN),
+                  Value.of(-0.0)));
+      case 1 -> Value.of(number);
+      case 2 ->
+          Value.of(dice.oneIn(2) ? (double) number : Double.longBitsToDouble(dice.nextLong()));
+      case 3 ->
+          Value.of(dice.text(dice.pick(List.of(8, 200)), List.of("a", "\0", "é", "\uffff", "😀")));
+      case 4 -> new Value.Decimal(BigDecimal.valueOf(number, dice.nextInt(-40, 40)));
+      case 5 -> Value.of(BigInteger.valueOf(number).pow(3));
+      case 6 -> Value.Bytes.of(BigInteger.valueOf(number).toByteArray());
+      case 7 -> time(dice, Instant.ofEpochSecond(number >> 12, nanos));
+      case 8 -> new Value.Duration(dice.nextInt(), dice.nextInt(), number, nanos);
+      case 9 ->
+          new Value.Point(
+              dice.nextBoolean(), dice.doubles(2 + dice.nextInt(2), -90, 90).boxed().toList());
+      case 10 -> new Value.Items(dice.upTo(3, () -> value(dice, depth - 1)));
+      default -> struct(dice, depth - 1);
+    };
   }
 
-  private static Arbitrary<Value> scalars() {
-    Arbitrary<ZonedDateTime> moments =
-        Combinators.combine(
-                Arbitraries.integers(),
-                Arbitraries.integers().between(0, 999_999_999),
-                Arbitraries.of("Z", "+05:45", "Europe/Oslo"))
-            .as(
-                (seconds, nanos, zone) ->
-                    Instant.ofEpochSecond(seconds, nanos).atZone(ZoneId.of(zone)));
-    return Arbitraries.oneOf(
-        Arbitraries.of(
-            Value.NULL,
-            Value.of(true),
-            Value.of(false),
-            Value.of(Double.NaN),
-            Value.of("😀"),
-            Value.Bytes.of(new byte[] {0, -1})),
-        Arbitraries.longs().map(Value::of),
-        Arbitraries.doubles().map(Value::of),
-        Arbitraries.strings().ofMaxLength(8).map(Value::of),
-        Arbitraries.bigDecimals().map(Value.Decimal::new),
-        Arbitraries.longs().map(number -> Value.of(BigInteger.valueOf(number).pow(3))),
-        moments.flatMap(
-            at ->
-                Arbitraries.<Temporal>of(
-                        at,
-                        at.toLocalDate(),
-                        at.toLocalTime(),
-                        at.toLocalDateTime(),
-                        at.toOffsetDateTime().toOffsetTime())
-                    .map(Value.Time::new)));
+  private static Value time(Dice dice, Instant instant) {
+    ZonedDateTime at = instant.atZone(ZoneId.of(dice.pick(List.of("Z", "+05:45", "Europe/Oslo"))));
+    return new Value.Time(
+        dice.pick(
+            List.<Temporal>of(
+                at,
+                at.toLocalDate(),
+                at.toLocalTime(),
+                at.toLocalDateTime(),
+                at.toOffsetDateTime().toOffsetTime())));
   }
 
-  @Property(tries = 200, seed = "3")
-  void valuesSurviveBothCodecs(@ForAll("records") Struct record) {
+  @Test
+  void valuesSurviveBothCodecs() {
+    Fuzz.run(200, dice -> assertSurvives(struct(dice, 2)));
+  }
+
+  @Test
+  void beamCodersRoundTripAndIgnoreTheOrderOfProperties() {
+    Fuzz.run(100, dice -> assertCoded(struct(dice, 2)));
+  }
+
+  private static void assertSurvives(Struct record) {
     ValueCodec values = new ValueCodec(List.of("a", "ab"));
     RecordCodec records = new RecordCodec(List.of("b"));
     ByteSink out = new ByteSink();
@@ -93,9 +95,7 @@ class CodecsTest {
     assertThat(in.hasMore()).isFalse();
   }
 
-  @Property(tries = 100, seed = "3")
-  void beamCodersRoundTripAndIgnoreTheOrderOfProperties(@ForAll("records") Struct nested)
-      throws Exception {
+  private static void assertCoded(Struct nested) throws Exception {
     Struct.Builder reversed = Struct.builder();
     for (int i = nested.size() - 1; i >= 0; i--) {
       reversed.put(nested.name(i), nested.value(i));

@@ -15,7 +15,9 @@ import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.Tag;
 
+@Tag("slow")
 class ModelTest {
   @Property(tries = 25, seed = "20261226", shrinking = ShrinkingMode.OFF)
   void bothShufflesAndAnySplitsGiveTheGraphOfTheModelAndOneLedger(@ForAll long seed) {

@@ -23,8 +23,10 @@ import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.Tag;
 
 /** Random short manifests against {@link ShortModel}, which knows nothing of the long form. */
+@Tag("slow")
 class ShortModelTest {
   private static final int IN_ONE_JOB = 8;
 

@@ -8,15 +8,17 @@ import dev.graphloom.graph.Limits;
 import dev.graphloom.graph.LoadException;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
+import dev.graphloom.internal.codec.Json;
+import dev.graphloom.testsupport.Fuzz;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Random;
 import java.util.function.Function;
 import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.QuoteMode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -163,23 +165,39 @@ class CsvReaderTest {
   }
 
   @Test
-  void whateverAnotherWriterPrintsIsReadBack() throws IOException {
-    Random random = new Random(7);
-    List<Value> written = new ArrayList<>();
-    StringBuilder text = new StringBuilder("id,name\r\n");
-    for (int i = 0; i < 5000; i++) {
-      StringBuilder cell = new StringBuilder();
-      random
-          .ints(random.nextInt(40), 0, 9)
-          .forEach(pick -> cell.append("a,\"\n\r\\ é;".charAt(pick)));
-      CSVFormat.RFC4180.printRecord(text, i, cell);
-      written.add(
-          Struct.builder()
-              .put("id", Value.of("" + i))
-              .put("name", Value.of(cell.toString()))
-              .build());
-    }
-    assertThat(read(text.toString()).records).isEqualTo(written);
+  void whateverAnotherWriterPrintsIsReadBack() {
+    List<String> letters =
+        List.of("a", ",", "\"", "'", "\n", "\r", "\\", " ", "é", "😀", ";", "\t");
+    Fuzz.run(
+        50,
+        dice -> {
+          String separator = dice.pick(List.of(",", ";", "\t", "::"));
+          char quote = dice.pick(List.of('"', '\''));
+          CSVFormat format =
+              CSVFormat.RFC4180
+                  .builder()
+                  .setDelimiter(separator)
+                  .setQuote(quote)
+                  .setQuoteMode(dice.pick(List.of(QuoteMode.MINIMAL, QuoteMode.ALL)))
+                  .setRecordSeparator(dice.pick(List.of("\n", "\r\n", "\r")))
+                  .get();
+          List<Value> written = new ArrayList<>();
+          StringBuilder text = new StringBuilder();
+          format.printRecord(text, "id", "name");
+          for (int i = 0; i < 100; i++) {
+            String cell = dice.text(40, letters);
+            format.printRecord(text, i, cell);
+            written.add(
+                Struct.builder().put("id", Value.of("" + i)).put("name", Value.of(cell)).build());
+          }
+          assertThat(
+                  read(
+                          dice.shown(text.toString()),
+                          "separator: " + Json.toText(Value.of(separator)),
+                          "quote: " + Json.toText(Value.of("" + quote)))
+                      .records)
+              .isEqualTo(written);
+        });
   }
 
   @ParameterizedTest

@@ -4,17 +4,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.graphloom.graph.Limits;
+import dev.graphloom.graph.LoadException;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.compile.ManifestCompiler;
 import dev.graphloom.internal.files.Disk;
 import dev.graphloom.internal.orchestration.ManifestSource;
 import dev.graphloom.internal.plan.Plan;
+import dev.graphloom.testsupport.Dice;
+import dev.graphloom.testsupport.Fuzz;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -24,6 +29,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** However a file is cut, it gives the same records, on the same lines. */
 class CutsTest {
+  private static final List<String> REFUSED = List.of("refused");
+
   @TempDir Path folder;
 
   @Test
@@ -44,25 +51,34 @@ class CutsTest {
             "\"\"");
     assertSame(
         "rows.csv",
-        random ->
-            (random.nextBoolean() ? "\ufeff" : "Title\n\n")
+        dice ->
+            (dice.nextBoolean() ? "\ufeff" : "Title\n\n")
                 + "id,name,note\n"
                 + repeat(
                     120,
                     () ->
-                        switch (random.nextInt(40)) {
+                        switch (dice.nextInt(40)) {
                           case 0 -> "broken\n";
                           case 1 -> "a,short\n";
                           case 2 -> "1,2,3,surplus\n";
-                          case 3 -> random.nextInt(10) == 0 ? "\"stray\" quote,b,c\n" : "\r\n";
+                          case 3 -> dice.nextInt(10) == 0 ? "\"stray\" quote,b,c\n" : "\r\n";
                           default ->
-                              pick(cells, random)
+                              dice.pick(cells)
                                   + ","
-                                  + pick(cells, random)
+                                  + dice.pick(cells)
                                   + ","
-                                  + pick(cells, random)
-                                  + pick(List.of("\n", "\r\n"), random);
+                                  + dice.pick(cells)
+                                  + dice.pick(List.of("\n", "\r\n"));
                         }));
+  }
+
+  @Test
+  void aFirstPartOfEmptyRowsIsNoEmptyFile() throws IOException {
+    Files.writeString(folder.resolve("rows.csv"), "id,name\n" + ",\n".repeat(20) + "1,Ada\n");
+    Reading cut = Reading.of(folder, "path: rows.csv", Limits.DEFAULT, 20, OptionalLong.empty());
+    assertThat(cut.survey.splits()).hasSizeGreaterThan(1);
+    assertThat(cut.records).hasSize(1);
+    assertThat(cut.notes).isEmpty();
   }
 
   @Test
@@ -71,7 +87,7 @@ class CutsTest {
         List.of(
             "<row id='1' a=\"x > '/\"/>",
             "<row>é<b/>\r\n<row>inner</row></row >",
-            "<!-- <row> -- >\n-->".replace("-- >", ">"),
+            "<!-- <row> >\n-->",
             "<row><![CDATA[</row><row> ]] >]]]></row>",
             "\n",
             "\r\n",
@@ -81,27 +97,32 @@ class CutsTest {
             "<row></row>");
     assertSame(
         "rows.xml",
-        random ->
-            (random.nextBoolean() ? "<?xml version='1.0'?>\r\n<!-- <a> -->\n" : "\ufeff")
+        dice ->
+            (dice.nextBoolean() ? "<?xml version='1.0'?>\r\n<!-- <a> -->\n" : "\ufeff")
                 + "<rows\n xmlns:x='http://www.w3.org/2001/XMLSchema-instance'>"
-                + repeat(80, () -> pick(parts, random))
+                + repeat(80, () -> dice.pick(parts))
                 + "</rows>\n");
   }
 
-  private void assertSame(String name, Function<Random, String> content) {
-    Random random = new Random(20261229);
-    int splits = 0;
-    for (int round = 0; round < 150; round++) {
-      String text = content.apply(random);
-      Disk.commit(folder.resolve(name), text.getBytes(UTF_8));
-      Survey cut = survey(name, 20 + random.nextInt(200));
-      splits += cut.splits().size();
-      assertThat(read(cut)).as(text).containsExactlyElementsOf(read(survey(name, 1 << 20)));
-    }
-    assertThat(splits).isGreaterThan(600);
+  @Test
+  void jsonLines() {
+    List<String> lines =
+        List.of(
+            "{\"id\": 1}",
+            " {\"id\": \"é\\n\", \"name\": [{}]}\t",
+            "",
+            "[1]",
+            "{\"id\":",
+            "\ufeff{}");
+    assertSame(
+        "rows.jsonl",
+        dice ->
+            "{\"id\": 0}\n"
+                + repeat(120, () -> dice.pick(lines) + dice.pick(List.of("\n", "\r\n", "\r"))));
   }
 
-  private Survey survey(String name, long splitBytes) {
+  /** One file in four is damaged too. */
+  private void assertSame(String name, Function<Dice, String> content) {
     Plan plan =
         new ManifestSource(
                 null,
@@ -112,8 +133,39 @@ class CutsTest {
                 Limits.DEFAULT)
             .compile(ManifestCompiler.Purpose.LOAD)
             .plan();
+    AtomicLong splits = new AtomicLong();
+    Fuzz.run(
+        200,
+        dice -> {
+          String text = content.apply(dice);
+          boolean damaged = dice.oneIn(4);
+          Files.write(
+              folder.resolve(name), dice.shown(damaged ? dice.damage(text) : text).getBytes(UTF_8));
+          List<String> whole = readOrRefuse(() -> survey(plan, 1 << 20));
+          List<String> cut =
+              readOrRefuse(
+                  () -> {
+                    Survey survey = survey(plan, dice.shown(20 + dice.nextInt(200)));
+                    splits.addAndGet(survey.splits().size());
+                    return survey;
+                  });
+          assertThat(cut).containsExactlyElementsOf(whole);
+          assertThat(damaged || !whole.equals(REFUSED)).as("a sound file is read").isTrue();
+        });
+    assertThat(splits).hasValueGreaterThan(600);
+  }
+
+  private Survey survey(Plan plan, long splitBytes) {
     return new Surveyor(folder.toString(), Limits.DEFAULT, Map.of(), splitBytes)
         .survey(List.of(Feed.of(plan.resources().get(0))), OptionalLong.empty());
+  }
+
+  private static List<String> readOrRefuse(Supplier<Survey> survey) {
+    try {
+      return read(survey.get());
+    } catch (LoadException e) {
+      return REFUSED;
+    }
   }
 
   private static List<String> read(Survey survey) {
@@ -145,9 +197,5 @@ class CutsTest {
 
   private static String repeat(int times, Supplier<String> part) {
     return Stream.generate(part).limit(times).collect(Collectors.joining());
-  }
-
-  private static String pick(List<String> choices, Random random) {
-    return choices.get(random.nextInt(choices.size()));
   }
 }

@@ -7,6 +7,7 @@ import dev.graphloom.graph.Limits;
 import dev.graphloom.graph.LoadException;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
+import dev.graphloom.internal.codec.Annotations;
 import dev.graphloom.internal.codec.ByteSink;
 import dev.graphloom.internal.codec.ByteSource;
 import dev.graphloom.internal.codec.Json;
@@ -91,7 +92,9 @@ class XmlReaderTest {
             """);
 
     assertThat(reading.json())
-        .containsExactly("{'id':'ö','name':'Jörg <😀😀','b':'x'}", "{'id':'3'}");
+        .containsExactly(
+            "{'id':'ö','name':'Jörg <😀😀','b':'x','kind':'default'}",
+            "{'id':'3','kind':'default'}");
     assertThat(reading.lines).containsExactly(8L, 9L);
   }
 
@@ -111,6 +114,39 @@ class XmlReaderTest {
                     + "' [<!ENTITY a 'inner'>]><all><row id='&a; &b;'/></all>")
                 .json())
         .containsExactly("{'id':'inner é'}");
+  }
+
+  @Test
+  void attributesTakeTheirDefaultsWhichGeneratedIdsDoNotSee() throws IOException {
+    Files.writeString(
+        folder.resolve("all.dtd"),
+        """
+        <!ATTLIST row kind CDATA "outer" xmlns CDATA #FIXED "urn:x" note CDATA #IMPLIED>
+        <!ATTLIST price unit (EUR|USD) "EUR">
+        <!ATTLIST title lang CDATA "en">
+        <!ATTLIST by name CDATA #FIXED "anon">
+        """);
+    String rows =
+        "<all><row><price n='2'/><title>T</title><by/></row><row kind='own'/><row>x</row></all>";
+
+    Reading reading =
+        read("<!DOCTYPE all SYSTEM 'all.dtd' [<!ATTLIST row kind CDATA 'inner'>]>" + rows);
+
+    assertThat(reading.json())
+        .containsExactly(
+            "{'price':{'n':'2','unit':'EUR'},'title':'T','by':{'name':'anon'},'kind':'inner'}",
+            "{'kind':'own'}",
+            "{'_text':'x','kind':'inner'}");
+    assertThat(
+            reading.records.stream().<Value>map(row -> Annotations.forIds((Struct) row)).toList())
+        .isEqualTo(read(rows).records);
+  }
+
+  @Test
+  void aBrokenDtdThatMayHoldDefaultsFails() {
+    assertThatThrownBy(
+            () -> read("<!DOCTYPE all [<!ELEMENT> <!ATTLIST row a CDATA 'b'>]><all><row/></all>"))
+        .hasMessageContaining("its DTD cannot be read");
   }
 
   @Test
@@ -153,7 +189,7 @@ class XmlReaderTest {
   }
 
   @Test
-  void aDtdMattersOnlyToADocumentThatUsesAnEntity() throws IOException {
+  void aDtdWithoutAttributesMattersOnlyToADocumentThatUsesAnEntity() throws IOException {
     Files.writeString(folder.resolve("broken.dtd"), "<!ENTITY");
 
     for (String dtd : List.of("absent.dtd", "broken.dtd")) {

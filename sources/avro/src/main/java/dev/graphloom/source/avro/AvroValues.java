@@ -23,6 +23,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.apache.avro.Conversions;
@@ -36,6 +37,16 @@ import org.jspecify.annotations.Nullable;
 final class AvroValues {
   private static final int UUID_BYTES = 16;
   private static final int DURATION_BYTES = 12;
+
+  /** Kafka Connect's names for meanings, which Debezium gives without a logical type. */
+  private static final Map<String, LogicalType> CONNECT_NAMES =
+      Map.of(
+          "org.apache.kafka.connect.data.Date", LogicalTypes.date(),
+          "org.apache.kafka.connect.data.Timestamp", LogicalTypes.timestampMillis(),
+          "io.debezium.time.Date", LogicalTypes.date(),
+          "io.debezium.time.Timestamp", LogicalTypes.localTimestampMillis(),
+          "io.debezium.time.MicroTimestamp", LogicalTypes.localTimestampMicros(),
+          "io.debezium.time.NanoTimestamp", LogicalTypes.localTimestampNanos());
 
   private final Limits limits;
   private final IdentityHashMap<Schema, Optional<LogicalType>> meanings = new IdentityHashMap<>();
@@ -172,7 +183,13 @@ final class AvroValues {
   /** An unknown or invalid logical type reads as its physical one, as Avro prescribes. */
   private Optional<LogicalType> meaning(Schema schema) {
     return meanings.computeIfAbsent(
-        schema, typed -> Optional.ofNullable(LogicalTypes.fromSchemaIgnoreInvalid(typed)));
+        schema,
+        typed ->
+            Optional.ofNullable(LogicalTypes.fromSchemaIgnoreInvalid(typed))
+                .or(
+                    () ->
+                        Optional.ofNullable(typed.getProp("connect.name"))
+                            .map(CONNECT_NAMES::get)));
   }
 
   private Value integer(long number, Schema schema) {

@@ -131,6 +131,26 @@ class AvroTest extends SourceContract {
             "{'price':-12.50,'big':1.5,'uuid':'123e4567-e89b-12d3-a456-426614174000','wait':'P1M2DT3S','raw':'AQ==','share':0.1,'size':'L','tags':{'a':[null,true]}}");
   }
 
+  @Test
+  void kafkaConnectNamesItsTimes() throws IOException {
+    write(
+        record(
+            """
+            {'name':'day','type':{'type':'int','connect.name':'io.debezium.time.Date'}},
+            {'name':'at','type':{'type':'long','connect.name':'io.debezium.time.MicroTimestamp'}},
+            {'name':'year','type':{'type':'int','connect.name':'io.debezium.time.Year'}}
+            """),
+        "null",
+        out -> {
+          out.writeInt(19_783);
+          out.writeLong(1_500_000);
+          out.writeInt(2024);
+        });
+
+    assertThat(read().json())
+        .containsExactly("{'day':'2024-03-01','at':'1970-01-01T00:00:01.5','year':2024}");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"null", "deflate", "snappy", "zstandard", "bzip2", "xz"})
   void everyCodecIsRead(String codec) throws IOException {

@@ -4,6 +4,7 @@ import dev.graphloom.graph.Limits;
 import dev.graphloom.internal.diagnostic.Printable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
 import java.nio.channels.SeekableByteChannel;
 import java.util.Collections;
 import java.util.Enumeration;
@@ -56,6 +57,12 @@ final class Parts implements ZipEntrySource {
   /** For a part that is streamed. */
   InputStream stream(PackagePart part) throws IOException {
     return open(((ZipPackagePart) part).getZipArchive(), mostUnpacked);
+  }
+
+  /** The same by its name; null if there is none. */
+  @Nullable InputStream stream(URI name) throws IOException {
+    ZipArchiveEntry entry = zip.getEntry(String.valueOf(name.getPath()).replaceFirst("^/", ""));
+    return entry == null ? null : open(entry, mostUnpacked);
   }
 
   private InputStream open(ZipArchiveEntry entry, long most) throws IOException {

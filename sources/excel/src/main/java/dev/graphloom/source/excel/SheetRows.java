@@ -24,13 +24,21 @@ final class SheetRows implements SheetFormat.Rows {
   private final String name;
   private final Xml xml;
   private final MergedCells.Walk merged;
+  private final TotalRows totals;
   private final Limits limits;
   private long number;
   private int column;
   private long room;
   private SheetFormat.@Nullable Fault fault;
 
-  SheetRows(Workbook book, String name, Xml xml, MergedCells.Walk merged, Limits limits) {
+  SheetRows(
+      Workbook book,
+      String name,
+      Xml xml,
+      MergedCells.Walk merged,
+      TotalRows totals,
+      Limits limits) {
+    this.totals = totals;
     this.merged = merged;
     this.book = book;
     this.name = name;
@@ -68,7 +76,9 @@ final class SheetRows implements SheetFormat.Rows {
     while (xml.nextWithin(depth)) {
       if (xml.is("c")) {
         column = column(xml.attribute("r"));
-        put(cell(), cells);
+        if (!totals.has(number, column)) {
+          put(cell(), cells);
+        }
       }
     }
     for (Map.Entry<Integer, Value> above : merged.into(number, cells).entrySet()) {
@@ -133,7 +143,9 @@ final class SheetRows implements SheetFormat.Rows {
     if (stored != null && (type.equals("str") || type.equals("inlineStr"))) {
       return Value.of(stored);
     }
-    if (stored == null || stored.isBlank()) {
+    // XlsxWriter, and so pandas, stores a bare 0 in place of each result.
+    boolean standsIn = formula && type.isEmpty() && "0".equals(stored) && book.awaitsCalculation();
+    if (stored == null || stored.isBlank() || standsIn) {
       return formula
           ? refuse(
               "",

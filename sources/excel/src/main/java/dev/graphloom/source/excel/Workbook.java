@@ -40,6 +40,7 @@ final class Workbook implements SheetFormat.Book {
   private final List<NumberStyle> styles = new ArrayList<>();
   private final SharedStrings strings = new SharedStrings();
   private boolean from1904;
+  private boolean awaitsCalculation;
 
   private Workbook(Parts parts, Limits limits) {
     this.parts = parts;
@@ -121,6 +122,11 @@ final class Workbook implements SheetFormat.Book {
       while (xml.nextElement()) {
         if (xml.is("workbookPr") && xml.depth() == 2) {
           from1904 = xml.attribute("date1904").matches("1|true");
+        } else if (xml.is("calcPr")) {
+          // XlsxWriter's id. Other writers ask for the same although they have calculated.
+          awaitsCalculation =
+              xml.attribute("fullCalcOnLoad").matches("1|true")
+                  && xml.attribute("calcId").equals("124519");
         } else if (xml.is("sheet")) {
           String name = Xml.unescaped(xml.attribute("name"));
           PackageRelationship link = main.getRelationship(xml.attribute("id"));
@@ -174,7 +180,8 @@ final class Workbook implements SheetFormat.Book {
   public SheetFormat.Rows rows(SheetFormat.Sheet sheet) throws IOException {
     IOSupplier<Xml> part = () -> new Xml(parts.stream(requireNonNull(sheets.get(sheet))));
     MergedCells cells = merged.computeIfAbsent(sheet, absent -> new MergedCells(part));
-    return new SheetRows(this, sheet.name(), part.get(), cells.new Walk(), limits);
+    TotalRows totals = new TotalRows(parts, requireNonNull(sheets.get(sheet)));
+    return new SheetRows(this, sheet.name(), part.get(), cells.new Walk(), totals, limits);
   }
 
   NumberStyle style(int index) {
@@ -183,6 +190,11 @@ final class Workbook implements SheetFormat.Book {
 
   String text(int index) throws IOException {
     return strings.get(index);
+  }
+
+  /** Whether its writer has left the formulas to the program that opens it. */
+  boolean awaitsCalculation() {
+    return awaitsCalculation;
   }
 
   boolean countsFrom1904() {

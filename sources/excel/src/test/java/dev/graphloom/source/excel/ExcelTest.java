@@ -171,6 +171,18 @@ class ExcelTest extends SourceContract {
   }
 
   @Test
+  void aZeroIsNoResultWhereTheWriterLeftTheCalculationToOthers() throws IOException {
+    book.sheet("s", "id|name", "a|<c><f>1+1</f><v>0</v></c>", "b|<c><v>0</v></c>");
+    assertThat(read("").records()).hasSize(2);
+
+    book.editing(
+        part -> part.replace("</sheets>", "</sheets><calcPr calcId='124519' fullCalcOnLoad='1'/>"));
+
+    assertThat(read("").json()).containsExactly("{'id':'b','name':0}");
+    assertThat(read("").rejects().get(0).reason()).contains("B2", "never stored");
+  }
+
+  @Test
   void theHeaderIsFoundAndMatchedAsInCsv() throws IOException {
     book.sheet(
         "s",
@@ -245,6 +257,25 @@ class ExcelTest extends SourceContract {
     assertThat(reading.rejects())
         .singleElement()
         .satisfies(row -> assertThat(row.reason()).contains("B8", "merged"));
+  }
+
+  @Test
+  void theTotalRowOfATableIsNoRecord() throws IOException {
+    book.sheet(
+            "s",
+            "id|name",
+            "1|nut",
+            "Total|<c t='e'><v>#DIV/0!</v></c>",
+            "id|name",
+            "Total|an oil company")
+        .table("ref='A1:B3' totalsRowCount='1'")
+        .table("ref='A4:B5' totalsRowShown='0'");
+
+    Reading reading = read("");
+
+    assertThat(reading.json())
+        .containsExactly("{'id':'1','name':'nut'}", "{'id':'Total','name':'an oil company'}");
+    assertThat(reading.rejects()).isEmpty();
   }
 
   @Test

@@ -23,6 +23,7 @@ final class Xlsx {
   private final Map<String, String> sheets = new LinkedHashMap<>();
   private final List<String> strings = new ArrayList<>();
   private final List<String> formats = new ArrayList<>(List.of("0"));
+  private final List<String> tables = new ArrayList<>();
   private UnaryOperator<String> edit = part -> part;
 
   Xlsx sheet(String name, String... rows) {
@@ -52,6 +53,12 @@ final class Xlsx {
   String number(String stored, String format) {
     formats.add(format);
     return "<c s=\"" + (formats.size() - 1) + "\"><v>" + stored + "</v></c>";
+  }
+
+  /** A table on the first sheet, with these attributes. */
+  Xlsx table(String attributes) {
+    tables.add(attributes);
+    return this;
   }
 
   /** Changes the text of every part. */
@@ -104,8 +111,26 @@ final class Xlsx {
           "<workbookPr/><sheets xmlns:r=\"" + LINKS + "\">" + listed + "</sheets>");
       put(zip, "xl/texts.xml", "sst", MAIN, String.join("", strings));
       put(zip, "xl/styles.xml", "styleSheet", MAIN, styles());
+      putTables(zip);
     }
     return file;
+  }
+
+  private void putTables(ZipOutputStream zip) throws IOException {
+    StringBuilder links = new StringBuilder();
+    for (int i = 0; i < tables.size(); i++) {
+      links.append(link("table", (i == 0 ? "../xl" : "/xl") + "/tables/t" + i + ".xml"));
+      zip.putNextEntry(new ZipEntry("xl/tables/t" + i + ".xml"));
+      zip.write(("<table xmlns='" + MAIN + "' " + tables.get(i) + "/>").getBytes(UTF_8));
+    }
+    if (!tables.isEmpty()) {
+      put(
+          zip,
+          "xl/_rels/s1.xml.rels",
+          "Relationships",
+          PACKAGE + "relationships",
+          links.toString());
+    }
   }
 
   private String styles() {
@@ -128,7 +153,7 @@ final class Xlsx {
 
   private static String link(String kind, String target) {
     return "<Relationship Id=\"%s\" Type=\"%s/%s\" Target=\"%s\"/>"
-        .formatted(target.replace("/", ""), LINKS, kind, target);
+        .formatted(target.replaceFirst("^\\.*", "").replace("/", ""), LINKS, kind, target);
   }
 
   private void put(ZipOutputStream zip, String name, String root, String namespace, String content)

@@ -21,8 +21,10 @@ public final class Addresses {
   private static final Pattern ILLEGAL =
       Pattern.compile("[^-\\w.~:/?@!$&'()*+,;=%]+|%(?!\\p{XDigit}{2})");
   private static final Pattern PARTS = Pattern.compile("(?is)((?:https?:)?//[^/?#]*)?([^#]*).*");
-  private static final Pattern NEXT =
-      Pattern.compile("(?i);\\s*rel\\s*=\\s*(\"([^\"]*\\s)?next[\"\\s]|next\\b)");
+  private static final String QUOTED = "\"(?:[^\"\\\\]|\\\\.)*+\"";
+  private static final Pattern LINK = Pattern.compile("<([^<>]*+)>((?:[^\"<]|" + QUOTED + ")*+)");
+  private static final Pattern PARAMETER =
+      Pattern.compile(";\\s*+([^\\s;=]++)\\s*+=\\s*+(" + QUOTED + "|[^\\s;,]*+)");
 
   private Addresses() {}
 
@@ -126,10 +128,19 @@ public final class Addresses {
 
   /** The target of {@code rel="next"} in a {@code Link} header. */
   static Optional<String> nextIn(String header) {
-    return Stream.of(header.split("<"))
-        .map(link -> link.split(">", 2))
-        .filter(link -> link.length == 2 && NEXT.matcher(link[1]).find())
-        .map(link -> link[0])
+    return LINK.matcher(header)
+        .results()
+        .filter(link -> isNext(link.group(2)))
+        .map(link -> link.group(1))
         .findFirst();
+  }
+
+  private static boolean isNext(String parameters) {
+    return PARAMETER
+        .matcher(parameters)
+        .results()
+        .filter(parameter -> parameter.group(1).equalsIgnoreCase("rel"))
+        .flatMap(relations -> Stream.of(relations.group(2).split("[\"\\s]")))
+        .anyMatch("next"::equalsIgnoreCase);
   }
 }

@@ -23,6 +23,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -32,8 +33,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The JSON of one answer. A large one waits in a temporary file, and nothing of it is held in
- * memory before its size is known. In a path, dots separate keys and list indexes; the empty path
- * is the whole.
+ * memory before its size is known. In a path, dots separate keys and list indexes, of which -1 is
+ * the last; the empty path is the whole.
  */
 public final class Body implements Closeable {
   /** A body may be so many times the limit of one record. */
@@ -43,6 +44,7 @@ public final class Body implements Closeable {
   private static final int LEVELS_AROUND_RECORDS = 16;
   private static final int LEVELS_OUTLINED = 3;
   private static final int KEYS_OUTLINED = 50;
+  private static final String LAST = "-1";
 
   private final Limits limits;
   private final JsonFactory json;
@@ -218,7 +220,32 @@ public final class Body implements Closeable {
     return Math.max(place.getByteOffset(), place.getCharOffset());
   }
 
+  static boolean leadsToALastItem(String path) {
+    return ("." + path + ".").contains("." + LAST + ".");
+  }
+
+  /** The last item of a list is known only once the list has been counted. */
   private @Nullable JsonParser seek(String path) throws IOException {
+    List<String> steps = new ArrayList<>();
+    for (String step : path.split("\\.", -1)) {
+      steps.add(step.equals(LAST) ? lastIndex(String.join(".", steps)) : step);
+    }
+    return seekByIndex(String.join(".", steps));
+  }
+
+  private String lastIndex(String path) throws IOException {
+    int count = 0;
+    try (JsonParser list = seekByIndex(path)) {
+      if (list != null && list.isExpectedStartArrayToken()) {
+        for (; list.nextToken() != JsonToken.END_ARRAY; count++) {
+          list.skipChildren();
+        }
+      }
+    }
+    return Integer.toString(count - 1);
+  }
+
+  private @Nullable JsonParser seekByIndex(String path) throws IOException {
     JsonParser parser = parser();
     parser.nextToken();
     String rest = path;

@@ -5,6 +5,8 @@ import dev.graphloom.graph.Value;
 import dev.graphloom.internal.codec.Digests;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -70,9 +72,19 @@ final class Contents {
    * nothing fell between the two.
    */
   boolean endsInPlaceIn(Contents later) {
-    int last = whole.length - 1;
-    return last < later.whole.length
-        && (whole[last] == later.whole[last]
-            || (keyed && later.keyed && keys[last] == later.keys[last]));
+    return isAt(whole.length - 1, later, whole.length - 1);
+  }
+
+  /** Whether one of its records is at that place of another page. */
+  boolean isAt(int own, Contents other, int place) {
+    return place < other.whole.length
+        && (whole[own] == other.whole[place]
+            || (keyed && other.keyed && keys[own] == other.keys[place]));
+  }
+
+  boolean sharesARecordWith(Contents other) {
+    boolean byKey = keyed && other.keyed;
+    Set<Long> own = Arrays.stream(byKey ? keys : whole).boxed().collect(Collectors.toSet());
+    return Arrays.stream(byKey ? other.keys : other.whole).anyMatch(own::contains);
   }
 }

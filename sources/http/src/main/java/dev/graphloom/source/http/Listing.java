@@ -121,14 +121,24 @@ final class Listing {
     }
   }
 
-  /** Reads at most so many pages, and returns their number. */
-  int read(BiConsumer<Value, Struct> items, int mostPages) {
+  /** The first page, whatever it says of others. */
+  Contents firstPage() {
+    URI address = at(paging.firstPlace());
+    try (Server.Answer answer = ask(address, 0)) {
+      return reader.read(address, answer, (item, added) -> {}).contents();
+    } catch (IOException e) {
+      throw new LoadException(what + ": " + e.getMessage());
+    }
+  }
+
+  /** Reads at most so many pages. */
+  List<Contents> read(BiConsumer<Value, Struct> items, int mostPages) {
     try {
       readPages(items, mostPages);
       if (byPosition && paging.rechecks() && pages.size() < mostPages) {
         recheck();
       }
-      return pages.size();
+      return pages.stream().map(Page::contents).toList();
     } catch (IOException e) {
       String message = what + ": " + e.getMessage();
       throw e instanceof Pager.Incomplete incomplete && incomplete.isPassing()

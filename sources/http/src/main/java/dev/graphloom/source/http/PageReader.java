@@ -33,6 +33,10 @@ final class PageReader {
           Fact.HAS_MORE, List.of("has_more", "hasMore"),
           Fact.CURSOR, List.of("next_cursor", "cursor", "next_page_token"),
           Fact.NEXT_URL, List.of("next", "next_url", "@odata.nextLink"));
+
+  /** As a path, it says that no sign in an answer states this fact. */
+  private static final String NOWHERE = "none";
+
   private final Api api;
   private final Paging paging;
   private final Redactor secrets;
@@ -91,10 +95,13 @@ final class PageReader {
           case LINK -> link(answer);
           case PAGE, SINGLE -> Optional.empty();
         };
+    if (contents.size() > 0 && !Boolean.FALSE.equals(more)) {
+      requireLastId(pointer);
+    }
     return new Page(
         asked,
         contents,
-        total == null ? answer.total() : total,
+        total != null || NOWHERE.equals(paths.get(Fact.TOTAL_COUNT)) ? total : answer.total(),
         number(body, Fact.OFFSET),
         more,
         pointer
@@ -102,11 +109,27 @@ final class PageReader {
             .map(Value::asText)
             .orElse(null),
         pointer.isPresent(),
-        answer.next() == null
-            ? Signs.ofMore(body.outline()).map(sign -> "`" + secrets.quote(sign) + "`").orElse(null)
-            : "a `Link` header",
-        knows(Fact.TOTAL_COUNT) ? null : Signs.ofTotal(body.outline()).orElse(null),
+        NOWHERE.equals(paths.get(Fact.HAS_MORE)) ? null : hint(answer, path).orElse(null),
+        knows(Fact.TOTAL_COUNT) ? null : Signs.ofTotal(body.outline(), path).orElse(null),
         carried(body));
+  }
+
+  /** Where the cursor is in the last record, only an empty page lacks one for a good reason. */
+  private void requireLastId(Optional<Value> pointer) throws Body.Unreadable {
+    String path = paths.getOrDefault(Fact.CURSOR, "");
+    if (paging.strategy() == Paging.Strategy.CURSOR
+        && Body.leadsToALastItem(path)
+        && pointer.filter(id -> !id.isBlank()).isEmpty()) {
+      throw new Body.Unreadable("the last record has nothing at the `cursor_path` " + path);
+    }
+  }
+
+  private Optional<String> hint(Server.Answer answer, String recordsPath) {
+    return answer.next() != null
+        ? Optional.of("a `Link` header")
+        : Signs.ofMore(answer.body().outline(), recordsPath)
+            .or(() -> Optional.ofNullable(answer.more()))
+            .map(sign -> "`" + secrets.quote(sign) + "`");
   }
 
   private Optional<Value> link(Server.Answer answer) throws IOException {

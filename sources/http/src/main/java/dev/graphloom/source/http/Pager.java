@@ -180,11 +180,15 @@ final class Pager {
       }
     }
     // A path that has never led anywhere may be mistyped, so the server is asked once more.
+    boolean seemsWhole =
+        byNextOffset
+            || (reached && (!totalIsDoubtful || pages == 1))
+            || (pages > 1 && guess != null && guess.total() == received);
     long advance = strategy == Strategy.OFFSET ? page.size() : 1;
     return Optional.of(
         new Step(
             Long.toString(Long.parseLong(requireNonNull(place)) + advance),
-            !promised && (byNextOffset || (reached && (!totalIsDoubtful || pages == 1)))));
+            !promised && seemsWhole));
   }
 
   /** For a page that has no cursor or link. */
@@ -203,12 +207,15 @@ final class Pager {
     }
     if (page.hint() != null) {
       throw new Incomplete(
-          "the answer has %s, so more pages follow; %s".formatted(page.hint(), advice), false);
+          "the answer has %s, so more pages follow; %s, or `has_more_path: none` if that means something else"
+              .formatted(page.hint(), advice),
+          false);
     }
-    if (strategy != Strategy.SINGLE && page.size() == paging.pageSize()) {
+    if (page.size() > 0 && page.size() == paging.pageSize()) {
       throw new Incomplete(
-          "the first page is full and has no %s, so more may follow; %s, or raise `page_size` if this is all"
-              .formatted(name(strategy), advice),
+          "the first page is full%s, so more may follow; %s, or raise `page_size` if this is all"
+              .formatted(
+                  strategy == Strategy.SINGLE ? "" : " and has no " + name(strategy), advice),
           false);
     }
   }

@@ -77,9 +77,11 @@ public final class Server implements AutoCloseable {
    *
    * @param address where it came from, after redirects
    * @param next the {@code Link} header's next page
-   * @param total what {@code X-Total-Count} says
+   * @param more the name of a header that says that more follows
+   * @param total what a header such as {@code X-Total-Count} says
    */
-  public record Answer(URI address, Body body, @Nullable String next, @Nullable Long total)
+  public record Answer(
+      URI address, Body body, @Nullable String next, @Nullable String more, @Nullable Long total)
       implements Closeable {
     @Override
     public void close() throws IOException {
@@ -249,7 +251,10 @@ public final class Server implements AutoCloseable {
 
   private Answer answer(Call call, ClassicHttpResponse response) throws IOException {
     int status = response.getCode();
-    if (!List.of(200, 201, 203, 204).contains(status)) {
+    List<Header> headers = List.of(response.getHeaders());
+    Long total = Signs.ofTotal(headers).orElse(null);
+    // A part of a listing will do where its total shows what is missing.
+    if (!List.of(200, 201, 203, 204).contains(status) && (status != 206 || total == null)) {
       String reason = "the server answers " + status;
       Duration asked = retryAfter(response);
       // Some services, such as GitHub, answer 403 to a client that is too quick.
@@ -260,7 +265,6 @@ public final class Server implements AutoCloseable {
       String message = call.what() + ": " + reason + explanation(response);
       throw status >= 500 || status == 429 ? unavailable(message) : new Refusal(status, message);
     }
-    String total = header(response, "X-Total-Count");
     return new Answer(
         call.address(),
         Body.read(content(response), limits),
@@ -268,7 +272,8 @@ public final class Server implements AutoCloseable {
             .flatMap(link -> Addresses.nextIn(link.getValue()).stream())
             .findFirst()
             .orElse(null),
-        total.matches("\\d{1,18}") ? Long.valueOf(total) : null);
+        Signs.ofMore(headers).orElse(null),
+        total);
   }
 
   private static InputStream content(ClassicHttpResponse response) throws IOException {

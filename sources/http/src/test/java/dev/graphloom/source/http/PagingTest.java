@@ -132,6 +132,55 @@ class PagingTest {
         .hasSize(2);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "200, X-WP-Total, 9, total of 9",
+    "206, Content-Range, 0-1/9, total of 9",
+    "206, Content-Range, bytes 0-1/2, answers 206",
+    "200, X-Total-Pages, 2, more pages follow",
+    "200, X-Next-Page, 2, more pages follow",
+    "200, x-ms-continuation, x, more pages follow"
+  })
+  void aHeaderMayShowThatThereIsMore(int status, String header, String value, String message) {
+    api.answers(json(things(0, 2)).as(status).with(header, value));
+    assertThatThrownBy(() -> api.read("method: GET")).hasMessageContaining(message);
+  }
+
+  @Test
+  void signsAreReadBesideNestedRecordsUnlessTheManifestDeniesThem() {
+    api.answers(json("{'hits':{'total':{'value':9},'more':true,'hits':%s}}", things(0, 2)));
+    String keys =
+        "pagination: {request: {strategy: single}, response: {records_path: hits.hits%s}}";
+
+    assertThatThrownBy(() -> api.read(keys.formatted(""))).hasMessageContaining("`hits.more`");
+    assertThatThrownBy(() -> api.read(keys.formatted(", has_more_path: none")))
+        .hasMessageContaining("`hits.total.value` is 9");
+    assertThat(api.read(keys.formatted(", has_more_path: none, total_count_path: none")).records())
+        .hasSize(2);
+  }
+
+  @Test
+  void aPagePastAnUnnamedTotalMayBeRefused() {
+    api.answers(
+        json("{'meta':{'total':3},'data':%s}", things(0, 2)),
+        json("{'meta':{'total':3},'data':%s}", things(2, 3)),
+        Reply.status(404));
+    assertThat(api.read("pagination: {recheck: false, " + DETECT + "}").records()).hasSize(3);
+  }
+
+  @Test
+  void theCursorMayBeInTheLastRecordWhichMustThenHaveIt() {
+    String keys =
+        "pagination: {request: {strategy: cursor, limit_param: null}, response: {cursor_path: -1.id}}";
+    api.answers(json(things(0, 3)), json(things(3, 5)), json("[]"));
+    assertThat(api.read(keys).records()).hasSize(5);
+    assertThat(api.targets())
+        .containsExactly("/v1/things", "/v1/things?cursor=2", "/v1/things?cursor=4");
+
+    api.answers(json(things(0, 3)), json("[{'id':3},{'name':'x'}]"));
+    assertThatThrownBy(() -> api.read(keys)).hasMessageContaining("the last record has nothing");
+  }
+
   @Test
   void aCountThatMayBeThePagesIsPutToTheServer() {
     api.answers(
@@ -170,6 +219,12 @@ class PagingTest {
       single | {'data':A,'totalSize':9}        | {}                           | its `totalSize` is 9
       link   | {'data':A,'nextRecordsUrl':'/2'} | {}                          | `nextRecordsUrl`
       cursor | {'data':A,'paging':{'after':'x'}} | {}                         | `paging.after`
+      single | {'data':A,'meta':{'total_pages':3}} | {}                       | `meta.total_pages`
+      single | {'data':A,'isLast':false}       | {}                           | `isLast`
+      single | {'data':A,'offset':'itr/rec2'}  | {}                           | `offset`
+      single | {'data':A,'metadata':{'continue':'x'}} | {}                    | `metadata.continue`
+      single | {'data':A,'exceededTransferLimit':true} | {}                   | `exceededTransferLimit`
+      single | {'data':A,'totalResults':'9'}   | {}                           | its `totalResults` is 9
       offset | {'data':A}                      | <html>Sign in</html>         | not valid JSON
       """)
   void whatMayBeAPartNeverPassesForTheWhole(

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.apicatalog.jsonld.JsonLd;
 import com.apicatalog.jsonld.JsonLdError;
+import com.apicatalog.jsonld.JsonLdOptions;
 import com.apicatalog.jsonld.document.Document;
 import com.apicatalog.jsonld.document.JsonDocument;
 import com.apicatalog.jsonld.loader.DocumentLoaderOptions;
+import com.apicatalog.jsonld.processor.ToRdfProcessor;
 import com.apicatalog.rdf.api.RdfQuadConsumer;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
@@ -150,7 +152,11 @@ final class JsonLdFile implements RdfQuadConsumer {
       Value nodes =
           new ExpandedNodes(input.name(), scope.base(), written)
               .ready(Json.parse(expanded.toString(), Integer.MAX_VALUE));
-      JsonLd.toRdf(asDocument(nodes)).loader(this::refuseToFetch).provide(this);
+      // JsonLd.toRdf would expand it again.
+      ToRdfProcessor.toRdf(
+          this,
+          asDocument(nodes).getJsonContent().orElseThrow().asJsonArray(),
+          new JsonLdOptions(this::refuseToFetch));
     } catch (JsonLdError | JsonProcessingException e) {
       throw new LoadException(
           input.name()

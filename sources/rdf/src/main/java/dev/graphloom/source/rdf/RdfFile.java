@@ -14,7 +14,6 @@ import java.util.stream.Collectors;
 
 /** One file in one syntax. */
 record RdfFile(String syntax, Format.Input input) {
-  private static final int CLASSES_KEPT = 100;
   private static final int CLASSES_SHOWN = 8;
 
   void read(Format.Output output) throws IOException {
@@ -23,23 +22,36 @@ record RdfFile(String syntax, Format.Input input) {
       throw new LoadException(
           input.name() + " is RDF, so its connector needs an `rdf_class`; " + present(classes()));
     }
-    Value graph = input.options().get(FileOptions.RDF_GRAPH);
     SortedSet<String> classes = new TreeSet<>();
+    NearClass near = new NearClass(wanted.asText());
     try (Subjects subjects = new Subjects(new TripleSort(), input.limits())) {
-      parse(
-          (subject, predicate, object, in) -> {
-            if (graph.isNull() || graph.asText().equals(in)) {
-              noteClass(predicate, object, classes);
-              if (predicate.equals(Term.RDF_TYPE) && object.names(wanted.asText())) {
-                subjects.choose(subject);
-              }
-              subjects.add(subject, predicate, object);
+      parseGraph(
+          (subject, predicate, object, graph) -> {
+            noteClass(predicate, object, classes);
+            if (predicate.equals(Term.RDF_TYPE) && object.names(wanted.asText())) {
+              subjects.choose(subject);
+            } else if (predicate.equals(Term.RDF_TYPE)) {
+              near.see(object.text());
             }
+            subjects.add(subject, predicate, object);
           });
       if (subjects.writeTo(passingTo(output)) == 0) {
-        output.note(1, "no subject has the class " + wanted.asText() + "; " + present(classes));
+        String none = "no subject has the class " + wanted.asText() + "; " + present(classes);
+        near.advice()
+            .ifPresentOrElse(advice -> output.misdirected(1, advice), () -> output.note(1, none));
       }
     }
+  }
+
+  /** Gives the statements of the connector's graph, or of all if it names none. */
+  void parseGraph(Statements statements) throws IOException {
+    Value wanted = input.options().get(FileOptions.RDF_GRAPH);
+    parse(
+        (subject, predicate, object, graph) -> {
+          if (wanted.isNull() || wanted.asText().equals(graph)) {
+            statements.add(subject, predicate, object, graph);
+          }
+        });
   }
 
   /** The first of the classes that its subjects have, in the order of their IRIs. */
@@ -54,7 +66,7 @@ record RdfFile(String syntax, Format.Input input) {
         && object.datatype().isEmpty()
         && !object.text().startsWith(Subjects.BLANK)
         && classes.add(object.text())
-        && classes.size() > CLASSES_KEPT) {
+        && classes.size() > RdfFormat.MOST_CLASSES) {
       classes.remove(classes.last());
     }
   }

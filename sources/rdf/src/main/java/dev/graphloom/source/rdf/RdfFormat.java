@@ -6,9 +6,13 @@ import dev.graphloom.internal.plan.FileOptions;
 import dev.graphloom.spi.Format;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 
 /** The syntaxes of RDF files. Each subject of the connector's class is a record. */
 public abstract class RdfFormat implements Format {
+  /** So many of an input's classes are listed. */
+  public static final int MOST_CLASSES = 100;
+
   private final String name;
   private final List<String> extensions;
 
@@ -40,6 +44,11 @@ public abstract class RdfFormat implements Format {
   @Override
   public List<Selection> selections(Input input) throws IOException {
     return new RdfFile(name, input).classes().stream().map(RdfFormat::ofClass).toList();
+  }
+
+  @Override
+  public Optional<CrossCheck> crossCheck() throws IOException {
+    return Optional.of(new SplitSubjects());
   }
 
   private static Selection ofClass(String iri) {

@@ -117,7 +117,21 @@ final class SparqlEndpoint {
     if (blankObjects > 0) {
       readBlankObjects(query);
     }
+    if (triples == 0 && connector.query() == null) {
+      refuseMistypedClass();
+    }
     finish(subjects.writeTo(output));
+  }
+
+  private void refuseMistypedClass() throws IOException {
+    NearClass near = new NearClass(connector.rdfClass());
+    ask(SparqlQuery.someClasses(connector), row -> near.see(text(row.get("o"), "value")));
+    Optional<String> advice = near.advice();
+    if (advice.isPresent()) {
+      throw new LoadException(
+          "%s: %s; if that is meant, ask for them with `sparql_query`"
+              .formatted(connector.describe(), advice.get()));
+    }
   }
 
   /** Only within one answer does a label show that two triples have the same blank node. */

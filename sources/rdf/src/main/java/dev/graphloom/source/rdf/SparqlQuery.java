@@ -71,6 +71,16 @@ record SparqlQuery(String prologue, String dataset, String pattern) {
         + " } }";
   }
 
+  /** Those of the first subjects alone, which costs a large endpoint little. */
+  static String someClasses(Sparql connector) {
+    String typed = "?s a ?o";
+    return "SELECT DISTINCT ?o WHERE { SELECT ?o WHERE { "
+        + (connector.graph() == null
+            ? typed
+            : "GRAPH <" + connector.graph() + "> { " + typed + " }")
+        + " } LIMIT 100000 }";
+  }
+
   String blankObjects() {
     return prologue
         + "SELECT DISTINCT ?s ?p ?o "

@@ -22,6 +22,9 @@ final class Subjects implements Closeable {
   static final String BLANK = "_:";
   private static final int BYTES_BESIDE_A_VALUE = 8;
 
+  /** A predicate with such a local name goes by its whole IRI. */
+  private static final Set<String> UNFIT = Set.of("", "_uri", "_key");
+
   /** Total, also among numbers that are equal and spelled otherwise. */
   private static final Comparator<Value> ORDER =
       ((Comparator<Value>) Values::compare)
@@ -74,7 +77,8 @@ final class Subjects implements Closeable {
     } else if (size <= limits.recordBytes()) {
       String name = localName(triple.predicate());
       if (fields
-          .computeIfAbsent(name.isEmpty() ? triple.predicate() : name, unused -> new HashSet<>())
+          .computeIfAbsent(
+              UNFIT.contains(name) ? triple.predicate() : name, unused -> new HashSet<>())
           .add(triple)) {
         size += BYTES_BESIDE_A_VALUE + triple.object().text().length();
       }
@@ -102,9 +106,7 @@ final class Subjects implements Closeable {
                       .map(triple -> lists.valueOf(triple.object()))
                       .sorted(ORDER)
                       .toList();
-              if (!record.has(name)) {
-                record.put(name, values.size() == 1 ? values.get(0) : new Value.Items(values));
-              }
+              record.put(name, values.size() == 1 ? values.get(0) : new Value.Items(values));
             });
         output.record(++rows, record.build());
       }

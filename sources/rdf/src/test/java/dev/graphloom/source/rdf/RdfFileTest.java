@@ -176,12 +176,34 @@ class RdfFileTest extends SourceContract {
 
   @Test
   void theClassesOfAFileAreNamedWhereOneIsMissing() throws IOException {
-    assertThat(read("a.ttl", Turtle.PREFIXES + "p:a a :Persona .").notes())
+    assertThat(read("a.ttl", Turtle.PREFIXES + "p:a a :Robot .").notes())
         .singleElement()
         .asString()
-        .endsWith("it has " + Turtle.PERSON + "a");
+        .endsWith("it has http://example.org/ns#Robot");
     assertThatThrownBy(() -> Reading.of(folder, "a.ttl"))
-        .hasMessageContainingAll("needs an `rdf_class`", "#Persona");
+        .hasMessageContainingAll("needs an `rdf_class`", "#Robot");
+  }
+
+  @Test
+  void whatAnotherFileSaysOfASubjectIsNotLostUnseen() throws IOException {
+    String source = "{path: [a.ttl, b.nt], rdf_class: '" + Turtle.PERSON + "'}";
+    Files.writeString(folder.resolve("a.ttl"), Turtle.PREFIXES + "p:a a :Person . _:x a :Person .");
+    String others = "p:a a :Author . p:b :knows p:a . _:x :n 1 . p:c a :Person ; :n 1 .";
+
+    Files.writeString(folder.resolve("b.nt"), Turtle.as("nt", Turtle.PREFIXES + others));
+    assertThat(Reading.of(folder, source).records()).hasSize(3);
+
+    Files.writeString(folder.resolve("b.nt"), Turtle.as("nt", Turtle.PREFIXES + "p:a :n 1 ."));
+    assertThatThrownBy(() -> Reading.of(folder, source))
+        .hasMessageContainingAll("a.ttl gives http://example.org/people/a", "b.nt", "join");
+  }
+
+  @Test
+  void aPredicateNamedLikeOurOwnFieldsKeepsItsValue() throws IOException {
+    assertThat(read("a.ttl", Turtle.PREFIXES + "p:a a :Person ; :_key 7 .").json())
+        .singleElement()
+        .asString()
+        .endsWith("'_key':'a','http://example.org/ns#_key':7}");
   }
 
   @Test

@@ -81,6 +81,16 @@ class SparqlTest extends SourceContract {
   }
 
   @Test
+  void aMistypedClassFailsAndAnEmptyOneDoesNot() {
+    serve(Turtle.PREFIXES + "p:a a :person .");
+    assertThatThrownBy(() -> read(OF_PEOPLE + "page_size: 9"))
+        .hasMessageContaining("some have http://example.org/ns#person");
+
+    serve(Turtle.PREFIXES + "p:a a :Robot .");
+    assertThat(read(OF_PEOPLE + "page_size: 9").records()).isEmpty();
+  }
+
+  @Test
   void aGraphOrAQueryChoosesTheTriples() {
     serve(Turtle.PREFIXES + "p:a a :Person ; :n 1 . :g { p:b a :Person ; :n 2 ; :m 3 }");
     String graph = "graph_uri: 'http://example.org/ns#g', ";

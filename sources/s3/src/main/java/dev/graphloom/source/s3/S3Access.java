@@ -3,7 +3,6 @@ package dev.graphloom.source.s3;
 import static java.util.Objects.requireNonNull;
 
 import dev.graphloom.graph.LoadException;
-import dev.graphloom.internal.remote.WebAddress;
 import java.net.URI;
 import java.time.Duration;
 import java.util.HashMap;
@@ -90,7 +89,8 @@ record S3Access(
               .serviceProfileProperty("s3")
               .resolveFromOverrides();
       if (endpoint.stream()
-          .allMatch(uri -> WebAddress.is(uri.toString()) && uri.getUserInfo() == null)) {
+          .allMatch(
+              uri -> uri.toString().matches("(?i)https?://.*") && uri.getUserInfo() == null)) {
         return endpoint;
       }
     } catch (SdkException | IllegalArgumentException ignored) {

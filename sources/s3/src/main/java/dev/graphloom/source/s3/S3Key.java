@@ -1,6 +1,6 @@
 package dev.graphloom.source.s3;
 
-import dev.graphloom.internal.diagnostic.UsageException;
+import dev.graphloom.graph.LoadException;
 
 /**
  * The parts of a location.
@@ -12,7 +12,7 @@ record S3Key(String root, String bucket, String name) {
     int start = location.indexOf("://") + 3;
     int end = (location + "/").indexOf('/', start);
     if (end == start) {
-      throw new UsageException("a bucket's name must follow " + location.substring(0, start));
+      throw new LoadException("a bucket's name must follow " + location.substring(0, start));
     }
     return new S3Key(
         location.substring(0, end) + "/",

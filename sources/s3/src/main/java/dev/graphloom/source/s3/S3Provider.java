@@ -1,6 +1,6 @@
 package dev.graphloom.source.s3;
 
-import dev.graphloom.internal.remote.ObjectStore;
+import dev.graphloom.spi.storage.ObjectStore;
 import java.util.Map;
 import java.util.Set;
 

@@ -1,7 +1,7 @@
 package dev.graphloom.source.s3;
 
-import dev.graphloom.internal.remote.ObjectStore;
-import dev.graphloom.internal.remote.StoredObject;
+import dev.graphloom.spi.storage.ObjectStore;
+import dev.graphloom.spi.storage.StoredObject;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -199,10 +199,9 @@ final class S3Store implements ObjectStore {
   }
 
   @Override
-  public void copy(StoredObject object, String location) {
+  public boolean copy(StoredObject object, String location) {
     if (object.size() > LARGEST_COPY) {
-      ObjectStore.super.copy(object, location);
-      return;
+      return false;
     }
     S3Key from = S3Key.of(object.location());
     S3Key to = S3Key.of(location);
@@ -216,6 +215,7 @@ final class S3Store implements ObjectStore {
                         .sourceKey(from.name())
                         .destinationBucket(to.bucket())
                         .destinationKey(to.name())));
+    return true;
   }
 
   @Override
@@ -226,11 +226,6 @@ final class S3Store implements ObjectStore {
         "remove",
         key,
         () -> client.deleteObject(delete -> delete.bucket(key.bucket()).key(key.name())));
-  }
-
-  @Override
-  public boolean showsOnlyWholeFiles() {
-    return true;
   }
 
   @Override

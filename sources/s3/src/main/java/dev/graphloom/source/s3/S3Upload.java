@@ -1,8 +1,9 @@
 package dev.graphloom.source.s3;
 
-import dev.graphloom.internal.codec.ByteSink;
-import dev.graphloom.internal.remote.ObjectStore;
+import dev.graphloom.spi.storage.ObjectStore;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,9 +22,16 @@ final class S3Upload extends ObjectStore.Upload {
   private final S3Store store;
   private final S3Client client;
   private final S3Key key;
-  private final ByteSink part = new ByteSink();
+  private final Part part = new Part();
   private final List<CompletedPart> sent = new ArrayList<>();
   private @Nullable String uploadId;
+
+  /** Can be read without a copy, and again for each attempt. */
+  private static final class Part extends ByteArrayOutputStream {
+    synchronized InputStream content() {
+      return new ByteArrayInputStream(buf, 0, count);
+    }
+  }
 
   S3Upload(S3Store store, S3Client client, S3Key key) {
     this.store = store;
@@ -38,7 +46,7 @@ final class S3Upload extends ObjectStore.Upload {
         sendPart();
       }
       int count = Math.min(length - done, room());
-      part.writeRaw(bytes, offset + done, count);
+      part.write(bytes, offset + done, count);
       done += count;
     }
   }
@@ -68,12 +76,11 @@ final class S3Upload extends ObjectStore.Upload {
             .build();
     String tag = store.ask("write", key, () -> client.uploadPart(request, body())).eTag();
     sent.add(CompletedPart.builder().partNumber(request.partNumber()).eTag(tag).build());
-    part.clear();
+    part.reset();
   }
 
   private RequestBody body() {
-    return RequestBody.fromContentProvider(
-        () -> new ByteArrayInputStream(part.buffer(), 0, part.size()), part.size(), contentType());
+    return RequestBody.fromContentProvider(part::content, part.size(), contentType());
   }
 
   /** So that a browser shows a report, and does not save it. */

@@ -20,10 +20,14 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a database declares: its tables, their columns, and their primary and foreign keys. */
 public final class Catalog {
+  /** What drivers call a table. */
+  private static final List<String> KINDS = List.of("TABLE", "BASE TABLE", "PARTITIONED TABLE");
+
   private final SqlDatabase database;
   private final DatabaseMetaData catalog;
 
@@ -95,8 +99,7 @@ public final class Catalog {
     List<Table> tables = new ArrayList<>();
     String schema =
         database.url().contains("currentSchema=") ? catalog.getConnection().getSchema() : null;
-    try (ResultSet rows =
-        catalog.getTables(current, null, "%", new String[] {"TABLE", "PARTITIONED TABLE"})) {
+    try (ResultSet rows = catalog.getTables(current, null, "%", KINDS.toArray(String[]::new))) {
       while (rows.next()) {
         Table table = new Table(rows.getString("TABLE_SCHEM"), rows.getString("TABLE_NAME"));
         if (!partitions.contains(table) && (schema == null || schema.equals(table.schema()))) {
@@ -139,10 +142,19 @@ public final class Catalog {
     SortedMap<Integer, String> key = new TreeMap<>();
     try (ResultSet rows = catalog.getPrimaryKeys(current, table.schema(), table.name())) {
       while (rows.next()) {
-        key.put(rows.getInt("KEY_SEQ"), spelled(table, fields, rows.getString("COLUMN_NAME")));
+        key.put(rows.getInt("KEY_SEQ"), rows.getString("COLUMN_NAME"));
       }
     }
-    return List.copyOf(key.values());
+    return areVisible(fields, key.values().stream())
+        ? key.values().stream().map(column -> spelled(table, fields, column)).toList()
+        : List.of();
+  }
+
+  /** MySQL's rows leave out invisible columns, such as the key that it adds to a table itself. */
+  private boolean areVisible(List<Field> fields, Stream<String> columns) {
+    return !database.isMySql()
+        || columns.allMatch(
+            name -> fields.stream().map(Field::name).anyMatch(name::equalsIgnoreCase));
   }
 
   private void addForeignKeys(Table table, Definition own, Map<Table, Definition> tables)
@@ -154,7 +166,9 @@ public final class Catalog {
     for (List<KeyPart> parts : keys.values()) {
       Table target = among(tables.keySet(), parts.get(0).target());
       Definition other = tables.get(target);
-      if (other == null) {
+      if (other == null
+          || !areVisible(own.fields, parts.stream().map(KeyPart::column))
+          || !areVisible(other.fields, parts.stream().map(KeyPart::targetColumn))) {
         continue;
       }
       List<String> columns =

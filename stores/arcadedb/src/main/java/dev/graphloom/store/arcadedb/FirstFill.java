@@ -144,11 +144,11 @@ final class FirstFill implements BulkFill {
 
     void addVertices(StoredType type, List<Element> vertices) {
       if (batches) {
+        String head = head("v", type);
         for (Element vertex : vertices) {
-          Struct head =
-              head("v", type).put("@id", Value.of(Integer.toString(linedVertices.size()))).build();
+          lines.append("{\"@id\":\"").append(linedVertices.size()).append("\",");
           linedVertices.add(((Vertex) vertex).identity());
-          line(head, type.encode(Values.withoutNulls(vertex.properties())));
+          endLine(head, type.encode(Values.withoutNulls(vertex.properties())));
         }
         return;
       }
@@ -176,6 +176,7 @@ final class FirstFill implements BulkFill {
 
     void addEdges(EdgeTable table, List<Edge> edges) {
       StoredType type = catalog.type(table.label());
+      String head = head("e", type);
       boolean isBatched =
           batches
               && table.columns().stream()
@@ -194,9 +195,14 @@ final class FirstFill implements BulkFill {
           if (isBatched
               && Values.weight(properties) < LARGEST_BATCHED_EDGE
               && properties.values().stream().allMatch(Values::isFinite)) {
-            line(
-                head("e", type).put("@from", Value.of(source)).put("@to", Value.of(target)).build(),
-                type.encode(properties));
+            // A record id needs no escapes.
+            lines
+                .append("{\"@from\":\"")
+                .append(source)
+                .append("\",\"@to\":\"")
+                .append(target)
+                .append("\",");
+            endLine(head, type.encode(properties));
           } else {
             changes.connect(source, target, properties);
             scripted++;
@@ -233,19 +239,21 @@ final class FirstFill implements BulkFill {
       }
     }
 
-    private void line(Struct head, Struct properties) {
-      lines
-          .append(
-              Json.toText(
-                  properties.isEmpty() ? head : head.toBuilder().putAll(properties).build()))
-          .append('\n');
+    private void endLine(String head, Struct properties) {
+      lines.append(head);
+      if (!properties.isEmpty()) {
+        String object = Json.toText(properties);
+        lines.append(',').append(object, 1, object.length() - 1);
+      }
+      lines.append("}\n");
       if (++rows >= Math.min(MOST_ROWS, 10L * batchRows) || lines.length() >= MOST_BYTES) {
         flush();
       }
     }
 
-    private static Struct.Builder head(String category, StoredType type) {
-      return Struct.builder().put("@type", Value.of(category)).put("@class", Value.of(type.name()));
+    /** The fields that all lines of a type share. */
+    private static String head(String category, StoredType type) {
+      return "\"@type\":\"" + category + "\",\"@class\":" + Json.toText(Value.of(type.name()));
     }
 
     private Struct post(String endpoint, String query, String request) {

@@ -12,7 +12,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 
+@Tag("slow")
 class ArcadeContractTest extends StoreContract {
   private final ArcadeServer server = ArcadeServer.shared();
   private final List<String> targets = new ArrayList<>();

@@ -20,11 +20,18 @@ import java.time.ZonedDateTime;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A graph as ArangoDB's collections: one for each vertex type, and one for each relation. */
 final class ArangoExport {
   private static final List<String> RESERVED = List.of("_key", "_id", "_rev", "_from", "_to");
   private static final int LONGEST_NAME = 200;
+
+  /** An index would read a name with one of these as a path into objects or lists. */
+  private static final Pattern PATH = Pattern.compile("\\.|\\[\\*]|^:|:\\z");
 
   private final Layout layout;
   private final Map<Subject, Sheet> sheets = new LinkedHashMap<>();
@@ -52,9 +59,7 @@ final class ArangoExport {
   }
 
   List<Finding> inspect() {
-    List<Finding> findings = Sheet.inspect(layout, List.copyOf(sheets.values()), "ArangoDB");
-    findings.addAll(new ArangoScripts(layout, sheets).inspect());
-    return findings;
+    return Sheet.inspect(layout, List.copyOf(sheets.values()), "ArangoDB");
   }
 
   void write(String part, List<Element> elements, Folder folder) {
@@ -81,8 +86,12 @@ final class ArangoExport {
 
   private void add(String collection, List<? extends Table> tables, Names files) {
     String file = files.add(collection, "_") + ".jsonl";
+    Set<String> indexed =
+        tables.stream().flatMap(ArangoExport::indexedFields).collect(Collectors.toSet());
     Map<String, String> attributes =
-        Names.exact(name -> name, RESERVED)
+        Names.exact(
+                name -> indexed.contains(name) ? PATH.matcher(name).replaceAll("_") : name,
+                RESERVED)
             .addAll(
                 tables.stream()
                     .flatMap(table -> table.columns().stream())
@@ -91,6 +100,12 @@ final class ArangoExport {
                 "_");
     tables.forEach(
         table -> sheets.put(Subject.of(table), new Sheet(table, collection, file, attributes)));
+  }
+
+  private static Stream<String> indexedFields(Table table) {
+    return Stream.concat(
+        table instanceof VertexTable vertices ? vertices.identity().stream() : Stream.empty(),
+        table.indexes().stream().flatMap(index -> index.fields().stream()));
   }
 
   private Sheet sheet(Table table) {

@@ -7,7 +7,6 @@ import dev.graphloom.graph.Value;
 import dev.graphloom.internal.codec.Json;
 import dev.graphloom.internal.tally.Subject;
 import dev.graphloom.spi.EdgeTable;
-import dev.graphloom.spi.Finding;
 import dev.graphloom.spi.Folder;
 import dev.graphloom.spi.Layout;
 import dev.graphloom.spi.Table;
@@ -19,15 +18,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The scripts of an export for ArangoDB. Users' names are in them only as JSON. */
 record ArangoScripts(Layout layout, Map<Subject, Sheet> sheets) {
-  /** An index reads these as a path into objects or lists. */
-  private static final Pattern PATH = Pattern.compile("(?s).*(\\.|\\[\\*]).*|:.*|.*:");
-
   private static final String README =
       """
       With arangosh and arangoimport on the path, and a database that exists:
@@ -80,25 +75,6 @@ record ArangoScripts(Layout layout, Map<Subject, Sheet> sheets) {
         });
       });
       """;
-
-  /** Warns of the indexes that are left out. */
-  List<Finding> inspect() {
-    return sheets.values().stream()
-        .flatMap(
-            sheet ->
-                sheet.table().indexes().stream()
-                    .filter(index -> !isIndexable(index))
-                    .map(
-                        index ->
-                            Finding.warning(
-                                "the index on "
-                                    + index.fields()
-                                    + " of "
-                                    + sheet.name()
-                                    + " is left out, since ArangoDB would read such a name as a path; rename the property")))
-        .distinct()
-        .toList();
-  }
 
   void write(Folder folder) {
     Map<String, List<Sheet>> collections =
@@ -176,7 +152,7 @@ record ArangoScripts(Layout layout, Map<Subject, Sheet> sheets) {
               vertices.identity(),
               null));
     }
-    return indexes.stream().filter(ArangoScripts::isIndexable).map(index -> index(index, sheet));
+    return indexes.stream().map(index -> index(index, sheet));
   }
 
   private static Value index(Table.Index index, Sheet sheet) {
@@ -212,10 +188,6 @@ record ArangoScripts(Layout layout, Map<Subject, Sheet> sheets) {
         .put("metric", Value.of(vectors.similarity().equals("cosine") ? "cosine" : "l2"))
         .put("dimension", Value.of(vectors.dimension()))
         .build();
-  }
-
-  private static boolean isIndexable(Table.Index index) {
-    return index.fields().stream().noneMatch(PATH.asMatchPredicate());
   }
 
   private static Value names(Stream<String> names) {

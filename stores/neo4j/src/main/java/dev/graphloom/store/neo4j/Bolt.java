@@ -30,6 +30,9 @@ import org.neo4j.driver.exceptions.ServiceUnavailableException;
  * because they would replay a batch that is too large.
  */
 public final class Bolt implements AutoCloseable {
+  /** How many rows of a result the client holds at a time. */
+  static final int FETCHED_ROWS = 10_000;
+
   private final Supplier<Server> whereTo;
   private @Nullable Link link;
 
@@ -54,7 +57,7 @@ public final class Bolt implements AutoCloseable {
 
   /** Runs a user's statement once, in a transaction that the statement may manage itself. */
   public <T> T run(String statement, AccessMode mode, Function<Result, T> reader) {
-    try (Session session = session(mode)) {
+    try (Session session = session(mode, FETCHED_ROWS)) {
       Result result = session.run(statement, config(null, Map.of()));
       T read = reader.apply(result);
       result.consume();
@@ -77,7 +80,7 @@ public final class Bolt implements AutoCloseable {
    * timeout.
    */
   Session hold(Map<String, Object> tags, Duration timeout) {
-    Session session = session(AccessMode.WRITE);
+    Session session = session(AccessMode.WRITE, FETCHED_ROWS);
     try {
       session.beginTransaction(config(timeout, tags)).run("RETURN 1").consume();
       return session;
@@ -93,10 +96,15 @@ public final class Bolt implements AutoCloseable {
    * @param timeout null for the server's own
    */
   <T> T transact(@Nullable Duration timeout, Function<Transaction, T> work) {
+    return transact(timeout, FETCHED_ROWS, work);
+  }
+
+  /** For results whose rows are large. */
+  <T> T transact(@Nullable Duration timeout, int fetchedRows, Function<Transaction, T> work) {
     Turns turns = link().turns();
     turns.begin();
     // Reads go to a cluster's leader too, so that they see what the workers wrote.
-    try (Session session = session(AccessMode.WRITE);
+    try (Session session = session(AccessMode.WRITE, fetchedRows);
         Transaction transaction = session.beginTransaction(config(timeout, Map.of()))) {
       T result = work.apply(transaction);
       // It holds most of its locks by now, so the next writer can start while this one commits.
@@ -208,12 +216,13 @@ public final class Bolt implements AutoCloseable {
         .orElse(failure);
   }
 
-  private Session session(AccessMode mode) {
+  private Session session(AccessMode mode, int fetchedRows) {
     Driver driver = link().driver();
     Server server = server();
     SessionConfig.Builder config =
         SessionConfig.builder()
             .withDefaultAccessMode(mode)
+            .withFetchSize(fetchedRows)
             .withBookmarkManager(driver.executableQueryBookmarkManager());
     if (server.database() != null) {
       config.withDatabase(server.database());

@@ -1,29 +1,21 @@
 package dev.graphloom.store.neo4j;
 
-import dev.graphloom.graph.Labels;
 import dev.graphloom.graph.LoadException;
-import dev.graphloom.graph.Value;
 import dev.graphloom.spi.BulkFill;
-import dev.graphloom.spi.EdgeTable;
 import dev.graphloom.spi.Layout;
 import dev.graphloom.spi.StoreException;
 import dev.graphloom.spi.Table;
-import dev.graphloom.spi.VertexTable;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
 import org.neo4j.driver.Transaction;
 
 /**
@@ -39,11 +31,8 @@ record BoltFill(Bolt bolt, Duration timeout, BooleanSupplier exists) implements 
 
   private static final long THRESHOLD = 50_000;
 
-  /** Each transaction has a statement for each of its tables. */
+  /** Each transaction has a statement for each of its vertex types. */
   private static final int MOST_TABLES = 100;
-
-  /** Beyond this, most properties are absent from any one element. */
-  private static final int MOST_COLUMNS = 24;
 
   private static final int CONTENDED_ATTEMPTS = 8;
 
@@ -51,23 +40,25 @@ record BoltFill(Bolt bolt, Duration timeout, BooleanSupplier exists) implements 
   public boolean suits(Layout layout, Contents contents) {
     return layout.tables().stream().mapToLong(Table::rows).sum()
             >= Long.getLong(THRESHOLD_PROPERTY, THRESHOLD)
-        && layout.tables().stream().filter(table -> table.rows() > 0).count() <= MOST_TABLES
+        && layout.vertices().size() <= MOST_TABLES
         && NumberedGraph.fitsTheHeap(contents)
         && exists.getAsBoolean();
   }
 
   @Override
   public void fill(Layout layout, Contents contents) {
-    NumberedGraph graph =
-        NumberedGraph.read(layout, contents)
-            .orElseThrow(() -> giveUp("an edge ends at a stored vertex"));
-    List<Neighbourhoods.Batch> batches =
-        Neighbourhoods.of(graph, contents.batchRows(), contents.writers());
-    long[] ids = new long[graph.vertices.size()];
+    FillBatch statements = new FillBatch(layout);
     ExecutorService writers = Executors.newFixedThreadPool(contents.writers());
     AtomicBoolean failed = new AtomicBoolean();
     List<CompletableFuture<Void>> upTo = new ArrayList<>();
     try {
+      CompletableFuture<Void> planned = CompletableFuture.runAsync(() -> plan(statements), writers);
+      Optional<NumberedGraph> read = NumberedGraph.read(layout, contents);
+      planned.get();
+      NumberedGraph graph = read.orElseThrow(() -> giveUp("an edge ends at a stored vertex"));
+      List<Neighbourhoods.Batch> batches =
+          Neighbourhoods.of(graph, contents.batchRows(), contents.writers());
+      long[] ids = new long[graph.vertices.size()];
       for (Neighbourhoods.Batch batch : batches) {
         CompletableFuture<Void> needed =
             batch.needs() < 0 ? CompletableFuture.completedFuture(null) : upTo.get(batch.needs());
@@ -76,7 +67,7 @@ record BoltFill(Bolt bolt, Duration timeout, BooleanSupplier exists) implements 
                     () -> {
                       needed.join();
                       if (!failed.get()) {
-                        write(graph, batch, ids);
+                        commit(transaction -> statements.write(graph, batch, ids, transaction));
                         contents.advance((long) batch.vertices().length + batch.edges().length);
                       }
                     },
@@ -99,32 +90,31 @@ record BoltFill(Bolt bolt, Duration timeout, BooleanSupplier exists) implements 
     }
   }
 
+  /** A server before 5.26 cannot take an edge's type from its row. */
+  private void plan(FillBatch statements) {
+    try {
+      bolt.transact(
+          timeout,
+          transaction -> {
+            statements.plan(transaction);
+            transaction.rollback();
+            return true;
+          });
+    } catch (StoreException e) {
+      throw e.code().equals("SyntaxError") ? giveUp("the server is too old") : e;
+    }
+  }
+
   /** Only a deadlock is known to have left nothing behind. */
-  private void write(NumberedGraph graph, Neighbourhoods.Batch batch, long[] ids) {
+  private void commit(Predicate<Transaction> batch) {
     for (int attempt = 1; ; attempt++) {
       try {
         bolt.transact(
             timeout,
             transaction -> {
-              checkEnds(graph, batch, ids, transaction);
-              byTable(graph.vertices, IntStream.of(batch.vertices()))
-                  .forEach(
-                      (table, numbers) ->
-                          createVertices(
-                              graph,
-                              (VertexTable) graph.tables.get(table),
-                              numbers,
-                              ids,
-                              transaction));
-              byTable(graph.edges, IntStream.of(batch.edges()))
-                  .forEach(
-                      (table, numbers) ->
-                          createEdges(
-                              graph,
-                              (EdgeTable) graph.tables.get(table),
-                              numbers,
-                              ids,
-                              transaction));
+              if (!batch.test(transaction)) {
+                throw giveUp("another writer has changed a vertex");
+              }
               return true;
             });
         return;
@@ -134,102 +124,6 @@ record BoltFill(Bolt bolt, Duration timeout, BooleanSupplier exists) implements 
         }
       }
     }
-  }
-
-  /**
-   * Neo4j promises an id only within one transaction: another writer may have deleted a vertex, and
-   * a new one got its id.
-   */
-  private static void checkEnds(
-      NumberedGraph graph, Neighbourhoods.Batch batch, long[] ids, Transaction transaction) {
-    Set<Integer> own = IntStream.of(batch.vertices()).boxed().collect(Collectors.toSet());
-    IntStream stored =
-        IntStream.of(batch.edges())
-            .flatMap(edge -> IntStream.of(graph.sources[edge], graph.targets[edge]))
-            .filter(end -> !own.contains(end))
-            .distinct();
-    byTable(graph.vertices, stored)
-        .forEach(
-            (position, numbers) -> {
-              VertexTable table = (VertexTable) graph.tables.get(position);
-              long same =
-                  new Rows<>(numbers)
-                      .column("id", vertex -> Value.of(ids[vertex]))
-                      .key("a", table.identity(), vertex -> graph.vertices.properties[vertex])
-                      .run(transaction, FillCypher.countByIdAndKey(table))
-                      .single()
-                      .get(0)
-                      .asLong();
-              if (same != numbers.size()) {
-                throw giveUp("another writer has changed a " + table.label() + " vertex");
-              }
-            });
-  }
-
-  private static void createVertices(
-      NumberedGraph graph,
-      VertexTable table,
-      List<Integer> numbers,
-      long[] ids,
-      Transaction transaction) {
-    Rows<Integer> rows = new Rows<>(numbers);
-    List<String> columns = addProperties(rows, table.fields(), graph.vertices);
-    if (table.isLabelled()) {
-      rows.column("labels", vertex -> Labels.list(Labels.of(graph.vertices.properties[vertex])));
-    }
-    org.neo4j.driver.Value created =
-        rows.run(transaction, FillCypher.createVertices(table, columns)).single().get(0);
-    for (int i = 0; i < numbers.size(); i++) {
-      ids[numbers.get(i)] = created.get(i).asLong();
-    }
-  }
-
-  private static void createEdges(
-      NumberedGraph graph,
-      EdgeTable table,
-      List<Integer> numbers,
-      long[] ids,
-      Transaction transaction) {
-    Map<Integer, Integer> places = new LinkedHashMap<>();
-    Rows<Integer> rows =
-        new Rows<>(numbers)
-            .column(
-                "a",
-                edge ->
-                    Value.of(places.computeIfAbsent(graph.sources[edge], absent -> places.size())))
-            .column(
-                "b",
-                edge ->
-                    Value.of(places.computeIfAbsent(graph.targets[edge], absent -> places.size())));
-    rows.with(Map.of("ends", places.keySet().stream().mapToLong(vertex -> ids[vertex]).toArray()));
-    List<String> columns =
-        addProperties(
-            rows,
-            table.fields().stream()
-                .filter(field -> table.isParallel() || !field.equals(EdgeTable.OCCURRENCE))
-                .toList(),
-            graph.edges);
-    if (rows.run(transaction, FillCypher.createEdges(table, columns)).single().get(0).asLong()
-        != numbers.size()) {
-      throw giveUp("another writer has deleted an end of " + table);
-    }
-  }
-
-  /** Returns the names of the columns, or null if each row is a map. */
-  private static @Nullable List<String> addProperties(
-      Rows<Integer> rows, List<String> fields, NumberedGraph.Elements elements) {
-    if (fields.size() > MOST_COLUMNS) {
-      rows.column("properties", number -> Labels.without(elements.properties[number]));
-      return null;
-    }
-    List<String> columns = fields.stream().filter(field -> !Labels.isReserved(field)).toList();
-    rows.key("p", columns, number -> elements.properties[number]);
-    return columns;
-  }
-
-  private static Map<Integer, List<Integer>> byTable(
-      NumberedGraph.Elements elements, IntStream numbers) {
-    return numbers.boxed().collect(Collectors.groupingBy(number -> elements.tables[number]));
   }
 
   /** The engine then writes what is missing by key. */

@@ -9,7 +9,6 @@ import static dev.graphloom.store.neo4j.syntax.Syntax.quote;
 import static java.util.stream.Collectors.joining;
 
 import dev.graphloom.spi.EdgeTable;
-import dev.graphloom.spi.Table;
 import dev.graphloom.spi.VertexTable;
 import dev.graphloom.store.neo4j.syntax.Syntax;
 import java.util.LinkedHashMap;
@@ -67,28 +66,16 @@ final class Cypher {
 
   /** Finds at least those vertices, in one pass over the label. */
   static String filterVertices(VertexTable type, List<String> by, Projection fields) {
+    return filter(type, by) + " RETURN " + fields.of("a");
+  }
+
+  private static String filter(VertexTable type, List<String> by) {
     return "MATCH "
         + anyVertex(type)
         + " WHERE "
         + IntStream.range(0, by.size())
             .mapToObj(n -> "a." + quote(by.get(n)) + " IN $rows.a" + n)
-            .collect(joining(" AND "))
-        + " RETURN "
-        + fields.of("a");
-  }
-
-  /** Returns the properties and, for an edge, the fields of its ends' keys. */
-  static String scan(Table table, Projection fields) {
-    return "MATCH "
-        + any(table)
-        + " RETURN "
-        + (table instanceof EdgeTable edges
-            ? fields.of("r")
-                + ", "
-                + columns("a", edges.source().identity())
-                + ", "
-                + columns("b", edges.target().identity())
-            : fields.of("a"));
+            .collect(joining(" AND "));
   }
 
   /**
@@ -108,16 +95,19 @@ final class Cypher {
         + " WITH a WHERE size(labels(a)) = 0 DELETE a";
   }
 
-  /** The rows whose vertex has a relationship that is not one of these edges. */
-  static String findHeldVertices(VertexTable type, List<EdgeTable> edges) {
-    return ROWS
-        + "MATCH "
-        + byKey("a", type)
-        + " WHERE EXISTS { MATCH (a)-[r]->(b) WHERE NOT ("
+  /**
+   * The keys of at least those vertices that have a relationship which is not one of these edges.
+   *
+   * @param seeks whether an index finds them, or else one pass over the label
+   */
+  static String findHeldVertices(VertexTable type, List<EdgeTable> edges, boolean seeks) {
+    return (seeks ? ROWS + "MATCH " + byKey("a", type) : filter(type, type.identity()))
+        + " WITH a WHERE EXISTS { MATCH (a)-[r]->(b) WHERE NOT ("
         + isOneOf(edges, type, EdgeTable::source, EdgeTable::target)
         + ") } OR EXISTS { MATCH (a)<-[r]-(b) WHERE NOT ("
         + isOneOf(edges, type, EdgeTable::target, EdgeTable::source)
-        + ") } RETURN i";
+        + ") } RETURN "
+        + columns("a", type.identity());
   }
 
   /** With no key, a parallel edge must not take another occurrence for itself. */

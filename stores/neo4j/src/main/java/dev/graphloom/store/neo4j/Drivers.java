@@ -58,7 +58,6 @@ final class Drivers {
             .withConnectionTimeout(5, TimeUnit.SECONDS)
             .withConnectionLivenessCheckTimeout(2, TimeUnit.MINUTES)
             .withMaxConnectionPoolSize(-1)
-            .withFetchSize(10_000)
             .build());
   }
 }

@@ -1,6 +1,5 @@
 package dev.graphloom.store.neo4j;
 
-import dev.graphloom.spi.EdgeTable;
 import dev.graphloom.spi.VertexTable;
 import dev.graphloom.store.neo4j.syntax.Syntax;
 import java.util.List;
@@ -33,31 +32,33 @@ final class FillCypher {
 
   /**
    * An edge names its ends by their places among {@code $rows.ends}. It creates nothing unless all
-   * of those are found.
+   * of those are found, and each past the first {@code $rows.own} has its type and key. That test
+   * is no predicate, so that the planner cannot prefer a scan of a label.
    */
-  static String createEdges(EdgeTable table, @Nullable List<String> columns) {
+  static String createEdges(List<VertexTable> types, @Nullable List<String> columns) {
     return PLAN_ONCE
-        + "UNWIND $rows.ends AS id MATCH (n) WHERE id(n) = id WITH collect(n) AS ends WHERE size(ends) = size($rows.ends) "
+        + "UNWIND range(0, size($rows.ends) - 1) AS j MATCH (n) WHERE id(n) = $rows.ends[j]"
+        + " WITH n, j - $rows.own AS k WITH collect(CASE WHEN k < 0 THEN n"
+        + IntStream.range(0, types.size())
+            .mapToObj(type -> " WHEN $rows.type[k] = " + type + isEnd(types.get(type)) + " THEN n")
+            .collect(Collectors.joining())
+        + " END) AS ends WHERE size(ends) = size($rows.ends) "
         + Cypher.ROWS
-        + "WITH i, ends[$rows.a[i]] AS a, ends[$rows.b[i]] AS b CREATE (a)-[r:"
-        + Syntax.quote(table.label())
+        + "WITH i, ends[$rows.a[i]] AS a, ends[$rows.b[i]] AS b"
+        + " CREATE (a)-[r:$($rows.labels[$rows.table[i]])"
         + inline(columns)
         + "]->(b)"
         + (columns == null ? " SET r = $rows.properties[i]" : "")
         + " RETURN count(*)";
   }
 
-  /** The test is no predicate, so that the planner cannot prefer a scan of the label. */
-  static String countByIdAndKey(VertexTable type) {
-    return PLAN_ONCE
-        + Cypher.ROWS
-        + "MATCH (a) WHERE id(a) = $rows.id[i] RETURN count(CASE WHEN a:"
+  private static String isEnd(VertexTable type) {
+    return " AND n:"
         + Syntax.quote(type.label())
         + IntStream.range(0, type.identity().size())
             .mapToObj(
-                n -> " AND a." + Syntax.quote(type.identity().get(n)) + " = $rows.a" + n + "[i]")
-            .collect(Collectors.joining())
-        + " THEN 1 END)";
+                n -> " AND n." + Syntax.quote(type.identity().get(n)) + " = $rows.k" + n + "[k]")
+            .collect(Collectors.joining());
   }
 
   private static String inline(@Nullable List<String> columns) {

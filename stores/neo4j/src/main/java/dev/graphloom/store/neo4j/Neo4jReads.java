@@ -2,7 +2,6 @@ package dev.graphloom.store.neo4j;
 
 import dev.graphloom.graph.Edge;
 import dev.graphloom.graph.Element;
-import dev.graphloom.graph.Identity;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Vertex;
 import dev.graphloom.internal.codec.Values;
@@ -22,8 +21,6 @@ import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.neo4j.driver.Record;
-import org.neo4j.driver.Result;
 
 /** Reads Neo4j. It fetches only a table's own fields, whatever else others have stored there. */
 record Neo4jReads(Bolt bolt, Supplier<Optional<String>> databaseId, ToLongFunction<Table> counters)
@@ -53,16 +50,8 @@ record Neo4jReads(Bolt bolt, Supplier<Optional<String>> databaseId, ToLongFuncti
 
   @Override
   public void scan(Table table, boolean otherNames, Consumer<Element> consumer) {
-    Projection fields = Projection.from(table, otherNames);
-    bolt.transact(
-        null,
-        transaction -> {
-          Result rows =
-              transaction.run(Cypher.scan(table, fields), Map.of("rows", fields.parameters()));
-          rows.forEachRemaining(
-              row -> consumer.accept(element(table, fields.read(row.get(0)), row)));
-          return rows;
-        });
+    new TableScan(bolt, table, Projection.from(table, otherNames), consumer)
+        .run(counters.applyAsLong(table));
   }
 
   @Override
@@ -129,13 +118,23 @@ record Neo4jReads(Bolt bolt, Supplier<Optional<String>> databaseId, ToLongFuncti
 
   @Override
   public List<Struct> held(VertexTable table, List<Struct> keys, List<EdgeTable> own) {
-    return bolt.transact(
-        null,
-        transaction ->
-            new Rows<>(keys)
-                .key("a", table.identity(), key -> key)
-                .run(transaction, Cypher.findHeldVertices(table, own))
-                .list(row -> keys.get(row.get(0).asInt())));
+    boolean seeks = isIndexed(table, table.identity());
+    Set<ByteBuffer> held =
+        bolt.transact(
+            null,
+            transaction ->
+                new Rows<>(keys)
+                        .key("a", table.identity(), key -> key)
+                        .run(transaction, Cypher.findHeldVertices(table, own, seeks))
+                        .stream()
+                        .map(
+                            row ->
+                                Values.project(
+                                    BoltValues.fields(table.identity(), row, 0), table.identity()))
+                        .collect(Collectors.toSet()));
+    return keys.stream()
+        .filter(key -> held.contains(Values.project(key, table.identity())))
+        .toList();
   }
 
   @Override
@@ -149,20 +148,5 @@ record Neo4jReads(Bolt bolt, Supplier<Optional<String>> databaseId, ToLongFuncti
                 .stream()
                 .collect(
                     Collectors.toMap(row -> row.get(0).asString(), row -> row.get(1).asLong())));
-  }
-
-  private static Element element(Table table, Struct properties, Record row) {
-    if (table instanceof EdgeTable edges) {
-      List<String> sourceKey = edges.source().identity();
-      return new Edge(
-          new Identity(edges.source().type(), BoltValues.fields(sourceKey, row, 1)),
-          edges.relation(),
-          new Identity(
-              edges.target().type(),
-              BoltValues.fields(edges.target().identity(), row, 1 + sourceKey.size())),
-          properties,
-          0);
-    }
-    return ((VertexTable) table).vertex(properties);
   }
 }

@@ -26,7 +26,7 @@ final class NumberedGraph {
   private static final int BYTES_PER_VERTEX = 300;
   private static final int BYTES_PER_EDGE = 40;
 
-  final List<Table> tables;
+  private final List<Table> tables;
   final Elements vertices;
   final Elements edges;
   final int[] sources;
@@ -90,9 +90,15 @@ final class NumberedGraph {
       }
     }
     for (BulkFill.Chunk chunk : contents.edges()) {
+      // The edges of one source lie side by side.
+      Identity last = null;
+      Integer source = null;
       for (Element element : chunk.read()) {
         Edge edge = (Edge) element;
-        Integer source = numbers.get(edge.source());
+        if (!edge.source().equals(last)) {
+          last = edge.source();
+          source = numbers.get(last);
+        }
         Integer target = numbers.get(edge.target());
         if (source == null || target == null) {
           return Optional.empty();

@@ -1,22 +1,23 @@
-package dev.graphloom.app.sources;
+package dev.graphloom.internal.convert;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.codec.Json;
-import dev.graphloom.internal.convert.Conversions;
-import dev.graphloom.internal.convert.Rejection;
 import dev.graphloom.internal.diagnostic.Span;
 import dev.graphloom.internal.expression.Expressions;
 import dev.graphloom.internal.plan.Expression;
 import dev.graphloom.internal.plan.Spelling;
 import dev.graphloom.internal.plan.ValueType;
+import dev.graphloom.testsupport.Dice;
+import dev.graphloom.testsupport.Fuzz;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 
 /** However a cell or an expression is damaged, it gives a value or is refused with a reason. */
@@ -42,6 +43,7 @@ class DamagedValueTest {
           "{a,\"b,c\",NULL}",
           "[1.5, 2]",
           "(1, 2,)",
+          "0101000020E6100000000000000000F83F0000000000000040",
           "123e4567-e89b-12d3-a456-426614174000");
 
   private static final List<String> EXPRESSIONS =
@@ -59,28 +61,25 @@ class DamagedValueTest {
       {"name": "Ada Lovelace", "age": 36, "height": 1.65, "none": null, "digits": "42",
        "tags": ["a", "bb"], "home": {"town": "London"}}""";
 
-  private final Damage damage = new Damage();
-
   @Test
   void aCellOfEachType() {
     List<ValueType> itemTypes =
         List.of(ValueType.ANY, ValueType.INT, ValueType.DOUBLE, ValueType.DATE, ValueType.POINT);
     Set<ValueType> converted = EnumSet.noneOf(ValueType.class);
-    for (int round = 0; round < 5 * Damage.ROUNDS; round++) {
-      Value text = Value.of(damage.to(damage.pick(VALUES)));
-      Spelling spelling = damage.oneIn(2) ? Spelling.USUAL : anySpelling();
-      for (ValueType type : ValueType.values()) {
-        try {
-          Json.toText(Conversions.to(type, damage.pick(itemTypes), 2, text, spelling));
-          converted.add(type);
-        } catch (Rejection refused) {
-          assertThat(refused.reason()).isNotBlank();
-        } catch (RuntimeException e) {
-          damage.escaped(List.of(type, text, spelling), e);
-        }
-      }
-    }
-    damage.assertNothingEscaped();
+    Fuzz.run(
+        5_000,
+        dice -> {
+          Value text = dice.shown(Value.of(dice.damage(dice.pick(VALUES))));
+          Spelling spelling = dice.oneIn(2) ? Spelling.USUAL : dice.shown(anySpelling(dice));
+          for (ValueType type : ValueType.values()) {
+            try {
+              Json.toText(Conversions.to(type, dice.pick(itemTypes), 2, text, spelling));
+              converted.add(type);
+            } catch (Rejection refused) {
+              assertThat(refused.reason()).isNotBlank();
+            }
+          }
+        });
     assertThat(converted)
         .contains(
             ValueType.DOUBLE,
@@ -93,39 +92,38 @@ class DamagedValueTest {
   @Test
   void anExpression() throws IOException {
     Struct record = (Struct) Json.parse(RECORD, 5);
-    int evaluated = 0;
-    for (int round = 0; round < Damage.ROUNDS / 2; round++) {
-      String source = damage.to(damage.pick(EXPRESSIONS));
-      Expression expression;
-      try {
-        expression = Expressions.check(source, false, Span.START);
-      } catch (IllegalArgumentException refused) {
-        assertThat(refused.getMessage()).as(source).isNotBlank();
-        continue;
-      }
-      try {
-        Json.toText(
-            Expressions.evaluator(expression)
-                .evaluate(name -> name.equals("this") ? record : record.get(name)));
-        evaluated++;
-      } catch (Rejection refused) {
-        assertThat(refused.reason()).isNotBlank();
-      } catch (RuntimeException e) {
-        damage.escaped(source, e);
-      }
-    }
-    damage.assertNothingEscaped();
-    assertThat(evaluated).isPositive();
+    AtomicLong evaluated = new AtomicLong();
+    Fuzz.run(
+        500,
+        dice -> {
+          String source = dice.shown(dice.damage(dice.pick(EXPRESSIONS)));
+          Expression expression;
+          try {
+            expression = Expressions.check(source, false, Span.START);
+          } catch (IllegalArgumentException refused) {
+            assertThat(refused.getMessage()).isNotBlank();
+            return;
+          }
+          try {
+            Json.toText(
+                Expressions.evaluator(expression)
+                    .evaluate(name -> name.equals("this") ? record : record.get(name)));
+            evaluated.incrementAndGet();
+          } catch (Rejection refused) {
+            assertThat(refused.reason()).isNotBlank();
+          }
+        });
+    assertThat(evaluated).hasPositiveValue();
   }
 
-  private Spelling anySpelling() {
+  private static Spelling anySpelling(Dice dice) {
     List<Boolean> either = Arrays.asList(null, true, false);
     return new Spelling(
-        damage.pick(Arrays.asList(null, "d.M.yyyy", "yyyyMMdd", "epoch_seconds", "epoch_millis")),
-        damage.pick(Arrays.asList(null, "Europe/Paris", "-18:00")),
-        damage.pick(Arrays.asList(null, ".", ",")),
+        dice.pick(Arrays.asList(null, "d.M.yyyy", "yyyyMMdd", "epoch_seconds", "epoch_millis")),
+        dice.pick(Arrays.asList(null, "Europe/Paris", "-18:00")),
+        dice.pick(Arrays.asList(null, ".", ",")),
         List.of("NULL"),
-        damage.pick(Arrays.asList(null, "seconds", "hours", "minutes", "years")),
-        new Spelling.Axes(damage.pick(either), damage.pick(either)));
+        dice.pick(Arrays.asList(null, "seconds", "hours", "minutes", "years")),
+        new Spelling.Axes(dice.pick(either), dice.pick(either)));
   }
 }
