@@ -15,7 +15,9 @@ import dev.graphloom.internal.remote.WebAddress;
 import java.nio.charset.Charset;
 import java.nio.file.FileSystems;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,7 @@ final class BindingsFiles {
       new Connector.FileSet(
           "",
           List.of(),
+          Map.of(),
           null,
           true,
           new FileOptions(null, null, FileOptions.Csv.DEFAULT, List.of(), null, Struct.EMPTY));
@@ -56,10 +59,18 @@ final class BindingsFiles {
     Node.Scalar subPath = file.scalar("sub_path");
     String folder = subPath == null ? "" : params.fill(subPath, text -> text);
 
+    List<Guarded> paths = file.scalars("path").stream().map(path -> glob(path, params)).toList();
+    Map<String, String> secretQueries = new HashMap<>();
+    paths.stream()
+        .filter(path -> path.secrets().stream().anyMatch(secret -> !secret.isEmpty()))
+        .forEach(
+            path ->
+                secretQueries.put(WebAddress.query(path.actual()), WebAddress.query(path.shown())));
     Connector.FileSet files =
         new Connector.FileSet(
             folder.equals(".") ? "" : folder,
-            file.scalars("path").stream().map(path -> glob(path, params)).toList(),
+            paths.stream().map(Guarded::actual).toList(),
+            Map.copyOf(secretQueries),
             regex(file, params),
             file.flag("optional", false),
             new FileOptions(
@@ -114,8 +125,9 @@ final class BindingsFiles {
     };
   }
 
-  private static String glob(Node.Scalar path, Params params) {
-    String glob = filled(path, params);
+  private static Guarded glob(Node.Scalar path, Params params) {
+    Guarded filled = filled(path, params);
+    String glob = filled.actual();
     try {
       FileSystems.getDefault().getPathMatcher("glob:" + (WebAddress.is(glob) ? "" : glob));
     } catch (PatternSyntaxException e) {
@@ -127,11 +139,11 @@ final class BindingsFiles {
               "this is not a valid glob: " + e.getDescription(),
               "put a backslash before a bracket or brace that is part of the name");
     }
-    return glob;
+    return filled;
   }
 
   /** The query of a web address may hold secrets, since no report or run folder has it. */
-  private static String filled(Node.Scalar path, Params params) {
+  private static Guarded filled(Node.Scalar path, Params params) {
     int query = path.text().indexOf('?');
     if (query >= 0) {
       String start =
@@ -141,21 +153,10 @@ final class BindingsFiles {
       if (WebAddress.is(start)) {
         Node.Scalar rest = Node.Scalar.of(path.text().substring(query), path.span());
         Guarded filled = params.guarded(rest, Connector.FileSet::literal);
-        String shown = WebAddress.query(WebAddress.shown(start + filled.actual())) + "&";
-        if (filled.secrets().stream()
-            .anyMatch(secret -> !secret.isEmpty() && shown.contains("=" + secret + "&"))) {
-          params
-              .problems()
-              .report(
-                  Code.BAD_PARAM,
-                  path.span(),
-                  "a secret in this address is a short number, which reports would show",
-                  "declare the parameter without `secret`, or have the server take a token");
-        }
-        return start + filled.actual();
+        return new Guarded(start + filled.shown(), start + filled.actual(), filled.secrets());
       }
     }
-    return params.fill(path, Connector.FileSet::literal);
+    return Guarded.open(params.fill(path, Connector.FileSet::literal));
   }
 
   private static @Nullable String regex(Fields file, Params params) {

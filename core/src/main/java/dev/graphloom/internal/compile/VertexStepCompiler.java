@@ -2,6 +2,7 @@ package dev.graphloom.internal.compile;
 
 import dev.graphloom.internal.convert.PointFields;
 import dev.graphloom.internal.diagnostic.Code;
+import dev.graphloom.internal.diagnostic.Nearest;
 import dev.graphloom.internal.manifest.Fields;
 import dev.graphloom.internal.manifest.Node;
 import dev.graphloom.internal.plan.Condition;
@@ -56,7 +57,7 @@ record VertexStepCompiler(Context context) {
                   context
                       .problems()
                       .report(
-                          Code.IGNORED,
+                          isSlip(kept.text(), type, extraction) ? Code.NOT_APPLIED : Code.IGNORED,
                           kept.span(),
                           "`" + type.name() + "` has no property `" + kept.text() + "` to keep",
                           PropertyCompiler.nearest(kept.text(), type.properties())));
@@ -110,6 +111,14 @@ record VertexStepCompiler(Context context) {
         step.has("keep_fields") ? step.texts("keep_fields") : null,
         mappedOnly,
         otherFields(step));
+  }
+
+  /** Whether the name surely stands for a property that the step now leaves empty. */
+  private static boolean isSlip(String kept, VertexType type, Step.Extraction extraction) {
+    return FieldUse.fields(type.properties()).stream()
+        .anyMatch(
+            name ->
+                Nearest.isSlip(kept, name) && !extraction.takes(name) && !extraction.maps(name));
   }
 
   private static Step.@Nullable OtherFields otherFields(Fields step) {

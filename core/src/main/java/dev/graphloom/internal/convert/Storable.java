@@ -9,6 +9,8 @@ import dev.graphloom.internal.codec.Values;
 import dev.graphloom.internal.diagnostic.Printable;
 import dev.graphloom.spi.Traits;
 import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
@@ -102,6 +104,13 @@ public record Storable(Traits traits) {
           "an object cannot be a property; descend into it, or set `objects: flatten` or `objects: json`");
     }
     return value;
+  }
+
+  /** Whether a number is only a long way to print a double, as 0.10000000000000001 is of 0.1. */
+  public static boolean spellsDouble(Value number) {
+    BigDecimal written = Values.decimal(number).stripTrailingZeros();
+    MathContext digits = new MathContext(written.precision(), RoundingMode.HALF_EVEN);
+    return new BigDecimal(written.doubleValue(), digits).compareTo(written) == 0;
   }
 
   /** Rejects values that together do not fit an index key. */

@@ -57,7 +57,8 @@ public final class Expander {
             new Transforms(resource),
             new VertexSteps(schema, shapes),
             census);
-    this.finisher = new VertexFinisher(shapes, values, conditions, resource.fieldNames());
+    this.finisher =
+        new VertexFinisher(shapes, values, conditions, new Uptake(resource, schema, conditions));
     this.ids = new RecordIds(plan, resource, limits, shapes, finisher);
     this.edges = new EdgeMaker(schema, values);
     this.inferred =
@@ -96,7 +97,7 @@ public final class Expander {
     walker.walk(top, out);
     List<Occurrence> vertices = new ArrayList<>();
     top.forEach(level -> vertices.addAll(level.made));
-    finisher.finish(vertices, ids.of(read, record), out);
+    finisher.finish(top, vertices, ids.of(read, record), out);
     PairSteps pairs = new PairSteps(plan.schema(), edges, vertices, out);
     top.forEach(level -> runEdgeSteps(level, pairs, out));
     inferred.forEach(step -> pairs.infer(step, top));

@@ -181,8 +181,12 @@ public final class FieldCensus {
     }
     if (!wanted.contains(name) || seen.contains(detail(level, name))) {
       return NestedFields.advice(tally, subject, level, path)
-          .map(advice -> absent(resource, level, String.join(".", path), span) + "; " + advice)
-          .map(told -> new Absence(told, false, false));
+          .map(
+              advice ->
+                  new Absence(
+                      absent(resource, level, String.join(".", path), span) + "; " + advice,
+                      NestedFields.isMistyped(level, path, advice),
+                      false));
     }
     return Optional.of(
         new Absence(
@@ -201,6 +205,11 @@ public final class FieldCensus {
                 && !level.path().endsWith("[]")
                 && seen.contains(detail(level, OBJECTS))
                 && wanted.stream().noneMatch(other -> seen.contains(detail(level, other)))));
+  }
+
+  /** Whether a record of any resource has the field where the manifest looks for it. */
+  public static boolean isSeenAnywhere(Tally tally, String field) {
+    return tally.sum(Metric.FIELD, key -> key.detail().endsWith("\0" + field)).count() > 0;
   }
 
   private static String absent(Resource resource, Steps level, String field, Span span) {

@@ -16,6 +16,10 @@ record Leftover(Cause cause, String name, Value value) {
     /** The store holds no objects. */
     NESTED,
     NAME_TAKEN,
+
+    /** Its field is named as a declared property, which this step does not fill from it. */
+    PASSED_OVER,
+
     /** It is what {@code other_fields} are to be taken {@code of}. */
     NO_FIELDS
   }
@@ -31,6 +35,10 @@ record Leftover(Cause cause, String name, Value value) {
               "another field would have this name, and its value "
                   + Values.show(name, value)
                   + " would be lost; rename the property, give `other_fields` a `prefix`, or list the field under `except`";
+          case PASSED_OVER ->
+              "this step does not fill the property from the field of that name, whose value "
+                  + Values.show(name, value)
+                  + " would be lost; give the field to a property, or list it under `except`";
           case NO_FIELDS ->
               "`other_fields` takes the fields of an object, and this is "
                   + Values.kind(value)

@@ -23,6 +23,7 @@ import java.util.TreeSet;
  */
 final class NestedFields {
   private static final int MOST_NAMES = 200;
+  private static final String NEAREST = "the nearest field that records have is `";
 
   private final Steps level;
   private final List<List<String>> found = new ArrayList<>();
@@ -78,7 +79,7 @@ final class NestedFields {
               near ->
                   advice.add(
                       furthest + Nearest.distance(name, near),
-                      () -> "the nearest field that records have is `" + owner + "." + near + "`"));
+                      () -> NEAREST + owner + "." + near + "`"));
       for (String kind : kinds) {
         advice.add(
             furthest + Integer.MAX_VALUE,
@@ -125,6 +126,22 @@ final class NestedFields {
         ? Optional.empty()
         : Optional.ofNullable(tally.details(Metric.NEAR_FIELD, resource).get(detail))
             .map(advice -> advice.samples().get(0).text());
+  }
+
+  /** Whether the advice names a slip of the path, which the level does not read itself. */
+  static boolean isMistyped(Steps level, List<String> path, String advice) {
+    if (!advice.startsWith(NEAREST)) {
+      return false;
+    }
+    String near = advice.substring(NEAREST.length(), advice.length() - 1);
+    int depth = 1;
+    while (depth + 1 < path.size()
+        && near.startsWith(String.join(".", path.subList(0, depth + 1)) + ".")) {
+      depth++;
+    }
+    return Nearest.isSlip(path.get(depth), near.substring(near.lastIndexOf('.') + 1))
+        && FieldUse.nested(level).keySet().stream()
+            .noneMatch(read -> (String.join(".", read) + ".").startsWith(near + "."));
   }
 
   private static String detail(Steps level, List<String> path) {

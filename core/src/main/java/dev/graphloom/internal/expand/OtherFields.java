@@ -27,10 +27,13 @@ final class OtherFields {
     for (int i = 0; i < fields.size(); i++) {
       String field = fields.name(i);
       Value value = fields.value(i);
-      if (!value.isNull()
-          && !rule.except().contains(field)
-          && (nested != null || !isUsed(field, value, extraction, vertex.shape, level))) {
+      if (value.isNull() || rule.except().contains(field)) {
+        continue;
+      }
+      if (nested != null || !isUsed(field, value, extraction, vertex.shape, level)) {
         others.put(rule.prefix() + field, value);
+      } else if (isPassedOver(field, extraction, rule, vertex.shape)) {
+        vertex.leave(new Leftover(Leftover.Cause.PASSED_OVER, field, value));
       }
     }
     vertex.otherFields = others.build();
@@ -47,14 +50,19 @@ final class OtherFields {
             .anyMatch(descend -> descend.anyKey() || descend.keys().contains(field));
   }
 
-  /**
-   * Rejects the record if the vertex would be written without a value that nothing else takes.
-   *
-   * @param named every field that the resource's steps name
-   */
-  static void requireNoLoss(Occurrence vertex, List<String> named) {
+  /** With a prefix the field would not be this property, so leaving that out does not mean it. */
+  private static boolean isPassedOver(
+      String field, Step.Extraction extraction, Step.OtherFields rule, Shape shape) {
+    int position = shape.position(field);
+    return position >= 0
+        && (!shape.properties.get(position).parts().isEmpty()
+            || (!rule.prefix().isEmpty() && !extraction.takes(field)));
+  }
+
+  /** Rejects the record if the vertex would be written without a value that nothing else takes. */
+  static void requireNoLoss(Occurrence vertex, Taken taken) {
     for (Leftover leftover : vertex.leftovers) {
-      if (!isEmpty(leftover.value()) && !isTakenElsewhere(leftover, vertex, named)) {
+      if (!isEmpty(leftover.value()) && !isTakenElsewhere(leftover, vertex, taken)) {
         throw leftover.rejection(vertex.shape.subject);
       }
     }
@@ -66,27 +74,42 @@ final class OtherFields {
         || (value instanceof Value.Items list && list.values().isEmpty());
   }
 
-  private static boolean isTakenElsewhere(
-      Leftover leftover, Occurrence vertex, List<String> named) {
+  private static boolean isTakenElsewhere(Leftover leftover, Occurrence vertex, Taken taken) {
+    return switch (leftover.cause()) {
+      case NESTED -> taken.has(leftover.value());
+      case NAME_TAKEN -> hasAnotherPlace(leftover, vertex, taken);
+      case PASSED_OVER ->
+          taken.has(vertex.level.fields, leftover.name(), leftover.value())
+              || isHeld(leftover.name(), leftover.value(), vertex.level);
+      case NO_FIELDS -> false;
+    };
+  }
+
+  private static boolean hasAnotherPlace(Leftover leftover, Occurrence vertex, Taken taken) {
     Step.OtherFields rule = vertex.extraction().otherFields();
     if (rule == null || !leftover.name().startsWith(rule.prefix())) {
       return false;
     }
     String field = leftover.name().substring(rule.prefix().length());
-    return switch (leftover.cause()) {
-      case NESTED -> named.contains(field);
-      case NAME_TAKEN ->
-          isComputedFrom(
-                  vertex,
-                  leftover.name(),
-                  Stream.concat(Stream.ofNullable(rule.of()), Stream.of(field)).toList())
-              || vertex.level.made.stream()
-                  .anyMatch(
-                      other ->
-                          other.shape.position(field) >= 0
-                              && leftover.value().equals(other.taken[other.shape.position(field)]));
-      case NO_FIELDS -> false;
-    };
+    Level level = vertex.level;
+    // The leftover of an object is its JSON text.
+    Value read = vertex.otherFields.get(leftover.name());
+    if (PropertyValues.holdsObjects(read)) {
+      return taken.has(read);
+    }
+    List<String> path = Stream.concat(Stream.ofNullable(rule.of()), Stream.of(field)).toList();
+    return isHeld(field, leftover.value(), level)
+        || (isComputedFrom(vertex, leftover.name(), path)
+            && taken.has(
+                rule.of() == null ? level.fields : level.get(rule.of()), field, leftover.value()));
+  }
+
+  private static boolean isHeld(String property, Value value, Level level) {
+    return level.made.stream()
+        .anyMatch(
+            other ->
+                other.shape.position(property) >= 0
+                    && value.equals(other.taken[other.shape.position(property)]));
   }
 
   private static boolean isComputedFrom(Occurrence vertex, String property, List<String> path) {

@@ -115,6 +115,11 @@ final class PropertyValues {
                 lost -> {
                   if (!typed && owner.identity().contains(name)) {
                     throw inexactKey(lost);
+                  } else if (!typed && !Storable.spellsDouble(lost)) {
+                    throw Rejection.of(
+                        "unstorable",
+                        Values.show(name, lost)
+                            + " has more digits than a double; declare it as STRING to keep them, or as FLOAT to round it");
                   }
                   out.note(
                       "decimals that lost digits", owner.span(), () -> name + " " + lost.asText());
@@ -132,7 +137,13 @@ final class PropertyValues {
   private static boolean isTyped(Owner owner, String name, Value value) {
     return (value instanceof Value.Decimal || value instanceof Value.Items)
         && owner.declared().stream()
-            .anyMatch(property -> property.name().equals(name) && property.type() != ValueType.ANY);
+            .anyMatch(
+                property ->
+                    property.name().equals(name)
+                        && (property.type() == ValueType.LIST
+                                ? property.itemType()
+                                : property.type())
+                            != ValueType.ANY);
   }
 
   /** Two such keys could become one. */

@@ -150,7 +150,7 @@ final class Transforms {
     }
   }
 
-  private static boolean renamesKeys(Step.Call call) {
+  static boolean renamesKeys(Step.Call call) {
     return switch (call.mode()) {
       case ALL_KEYS, INCLUDED_KEYS, EXCLUDED_KEYS -> true;
       case VALUES, WHOLE_VIEW, WHOLE_VIEW_TO_BATCH -> false;

@@ -22,11 +22,10 @@ final class VertexFinisher {
   private final Conditions conditions;
   private final Labeller labeller;
   private final List<PropertyValues.Owner> owners;
-  private final List<String> fieldNames;
+  private final Uptake uptake;
 
-  VertexFinisher(
-      List<Shape> shapes, PropertyValues values, Conditions conditions, List<String> fieldNames) {
-    this.fieldNames = fieldNames;
+  VertexFinisher(List<Shape> shapes, PropertyValues values, Conditions conditions, Uptake uptake) {
+    this.uptake = uptake;
     this.values = values;
     this.conditions = conditions;
     this.labeller = new Labeller(shapes, values.store);
@@ -44,14 +43,20 @@ final class VertexFinisher {
   }
 
   /** The vertices are in the order of their paths. */
-  void finish(List<Occurrence> vertices, Function<Occurrence, String> ids, Expansion out) {
+  void finish(
+      Level top, List<Occurrence> vertices, Function<Occurrence, String> ids, Expansion out) {
     vertices.forEach(vertex -> convert(vertex, out));
+    Taken taken = null;
     for (Occurrence vertex : vertices) {
       if (vertex.generated) {
         fillId(vertex, ids.apply(vertex));
         identify(vertex);
       }
       complete(vertex, out);
+      if (!vertex.leftovers.isEmpty() && vertex.skipped == null && !vertex.lookupOnly) {
+        taken = taken == null ? uptake.of(top) : taken;
+        OtherFields.requireNoLoss(vertex, taken);
+      }
     }
     for (Occurrence vertex : vertices) {
       List<Occurrence> neighbours = vertex.location.vertices;
@@ -141,7 +146,7 @@ final class VertexFinisher {
       out.skip(shape.subject, vertex.skipped, vertex.span(), () -> describe(vertex));
       return;
     }
-    OtherFields.requireNoLoss(vertex, fieldNames);
+
     for (int i = 0; i < shape.indexed.size(); i++) {
       values.store.checkIndexKey(shape.indexed.get(i), vertex.properties);
     }

@@ -40,11 +40,12 @@ final class Cel {
   private static final Set<String> NAMESPACES = Set.of("math", "regex", "strings", "optional");
   private static final Set<String> OBJECTS = Set.of("this", "parent", "root", "params");
   private static final CelCompiler PARSER = compiler().build();
-  private static final Map<String, CelRuntime.Program> PROGRAMS = new ConcurrentHashMap<>();
-
-  private static final Map<String, Equalities> EQUALITIES = new ConcurrentHashMap<>();
+  private static final Map<String, Planned> PLANNED = new ConcurrentHashMap<>();
 
   private Cel() {}
+
+  /** An expression ready to run, and what keeps its texts apart from its numbers. */
+  record Planned(CelRuntime.Program program, Equalities equalities, Mixtures mixtures) {}
 
   /** Built when the first expression runs, which validating seldom needs. */
   private static final class Interpreter {
@@ -52,6 +53,7 @@ final class Cel {
         CelRuntimeFactory.plannerRuntimeBuilder()
             .setOptions(OPTIONS)
             .addFunctionBindings(MixedArithmetic.bindings())
+            .addFunctionBindings(EqualityFunctions.bindings())
             .addLibraries(
                 CelExtensions.strings(),
                 CelExtensions.math(),
@@ -65,6 +67,7 @@ final class Cel {
     return CelCompilerFactory.standardCelCompilerBuilder()
         .setOptions(OPTIONS)
         .addFunctionDeclarations(MixedArithmetic.declarations())
+        .addFunctionDeclarations(EqualityFunctions.declarations())
         .setStandardMacros(CelStandardMacro.STANDARD_MACROS)
         .setStandardDeclarations(
             CelStandardDeclarations.newBuilder().filterIdentifiers(identifier -> false).build())
@@ -99,7 +102,8 @@ final class Cel {
       }
       List<String> members =
           nodes.stream().map(CelNavigableExpr::expr).flatMap(Cel::member).distinct().toList();
-      return new Expression(source, variables, members, paths(nodes), span);
+      return new Expression(
+          source, variables, members, paths(nodes), Reads.of(parsed.getExpr()), span);
     } catch (CelValidationException e) {
       throw new IllegalArgumentException(inPlainWords(e.getErrors().get(0).getMessage()), e);
     } catch (CelEvaluationException e) {
@@ -115,28 +119,23 @@ final class Cel {
         .replaceFirst("undeclared reference to '(.*)'", "no function is named `$1`");
   }
 
-  static CelRuntime.Program program(Expression expression) {
-    return PROGRAMS.computeIfAbsent(
+  static Planned plan(Expression expression) {
+    return PLANNED.computeIfAbsent(
         expression.source(),
         source -> {
           try {
-            return Interpreter.INSTANCE.createProgram(
-                checked(PARSER.parse(source).getAst(), expression.variables()));
+            CelAbstractSyntaxTree parsed = PARSER.parse(source).getAst();
+            Equalities equalities = new Equalities(parsed);
+            return new Planned(
+                Interpreter.INSTANCE.createProgram(
+                    checked(equalities.watched(), expression.variables())),
+                equalities,
+                new Mixtures(
+                    CelNavigableAst.fromAst(parsed)
+                        .getRoot()
+                        .allNodes()
+                        .map(CelNavigableExpr::expr)));
           } catch (CelValidationException | CelEvaluationException e) {
-            throw new IllegalStateException("the plan holds an unchecked expression: " + source, e);
-          }
-        });
-  }
-
-  static Equalities equalities(Expression expression) {
-    return EQUALITIES.computeIfAbsent(
-        expression.source(),
-        source -> {
-          try {
-            CelNavigableExpr root =
-                CelNavigableAst.fromAst(PARSER.parse(source).getAst()).getRoot();
-            return new Equalities(root.allNodes().map(CelNavigableExpr::expr).toList());
-          } catch (CelValidationException e) {
             throw new IllegalStateException("the plan holds an unchecked expression: " + source, e);
           }
         });

@@ -27,10 +27,16 @@ import org.jspecify.annotations.Nullable;
 /** The values of one evaluation, to and from CEL. Objects and lists are viewed, never copied. */
 final class CelValues {
   private boolean readBlank;
+  private boolean readDigits;
 
   /** Whether the evaluation has read something absent, null or empty. */
   boolean readBlank() {
     return readBlank;
+  }
+
+  /** Whether it has read a text that may spell a number. */
+  boolean readDigits() {
+    return readDigits;
   }
 
   /** The value of a name, or of a field selected from one. */
@@ -43,7 +49,9 @@ final class CelValues {
   private Object toCel(Value value) {
     readBlank |= value.isBlank();
     if (value instanceof Value.Text text) {
-      return text.value();
+      String content = text.value();
+      readDigits |= !content.isEmpty() && Character.isDigit(content.charAt(content.length() - 1));
+      return content;
     }
     if (value instanceof Value.Int number) {
       return number.value();

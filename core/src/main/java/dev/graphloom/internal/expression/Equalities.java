@@ -1,7 +1,15 @@
 package dev.graphloom.internal.expression;
 
-import dev.cel.common.ast.CelExpr;
-import dev.graphloom.graph.Struct;
+import dev.cel.common.CelAbstractSyntaxTree;
+import dev.cel.common.CelMutableAst;
+import dev.cel.common.ast.CelConstant;
+import dev.cel.common.ast.CelExpr.ExprKind.Kind;
+import dev.cel.common.ast.CelMutableExpr;
+import dev.cel.common.ast.CelMutableExpr.CelMutableCall;
+import dev.cel.common.ast.CelMutableExprConverter;
+import dev.cel.common.navigation.CelNavigableMutableAst;
+import dev.cel.common.navigation.CelNavigableMutableExpr;
+import dev.cel.common.navigation.TraversalOrder;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.codec.Values;
 import dev.graphloom.internal.convert.Lookalikes;
@@ -9,52 +17,97 @@ import dev.graphloom.internal.convert.Rejection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an expression tests its fields against with {@code ==}, {@code !=} and {@code in}. Unlike
- * its other operators, these of CEL take a text and a number without failing.
+ * Watches an expression's {@code ==}, {@code !=}, {@code in} and lookups by key. Unlike its other
+ * operators, these of CEL take a text and a number without failing. Each is replaced by an {@link
+ * EqualityFunctions} call, which sees the values themselves, however they were computed.
  */
 final class Equalities {
-  private static final Set<String> OPERATORS = Set.of("_==_", "_!=_", "@in");
+  private static final Set<String> LOOKUPS = Set.of("_[_]", "_[?_]");
 
-  private final List<Tested> tested = new ArrayList<>();
+  /** CEL gives a function nothing but its arguments. */
+  private static final ThreadLocal<Watch> WATCH = ThreadLocal.withInitial(Watch::new);
 
-  /** A field, and the constants and other fields that it is tested against. */
-  private record Tested(List<String> path, List<Expressions.Evaluator> others) {}
+  private final List<Site> sites = new ArrayList<>();
+  private final CelAbstractSyntaxTree watched;
 
-  Equalities(List<CelExpr> nodes) {
-    for (CelExpr node : nodes) {
-      if (node.getKind() == CelExpr.ExprKind.Kind.CALL
-          && OPERATORS.contains(node.call().function())) {
-        List<CelExpr> sides = node.call().args();
-        add(sides.get(0), sides.get(1));
-        add(sides.get(1), sides.get(0));
+  private record Site(Operand left, Operand right) {}
+
+  /** The evaluation that a thread is at. */
+  private static final class Watch {
+    List<Site> sites = List.of();
+    boolean lenient;
+    @Nullable Rejection doubt;
+  }
+
+  Equalities(CelAbstractSyntaxTree parsed) {
+    CelMutableAst tree = CelMutableAst.fromCelAst(parsed);
+    List<CelMutableExpr> nodes =
+        CelNavigableMutableAst.fromAst(tree)
+            .getRoot()
+            .allNodes(TraversalOrder.PRE_ORDER)
+            .map(CelNavigableMutableExpr::expr)
+            .toList();
+    long id = nodes.stream().mapToLong(CelMutableExpr::id).max().orElse(0);
+    for (CelMutableExpr node : nodes) {
+      if (node.getKind() == Kind.CALL) {
+        watch(node.call(), id + 1);
+        id += 2;
       }
     }
+    this.watched = tree.toParsedAst();
+  }
+
+  /** What is to be run in place of the expression. */
+  CelAbstractSyntaxTree watched() {
+    return watched;
   }
 
   /**
-   * Evaluates the expression, and rejects the record if the result would be another had a field not
-   * missed its match only by being text, or a number.
+   * Evaluates that, and rejects the record if the result would be another had a value not missed
+   * its match only by being text, or a number.
    */
   Value evaluate(Expressions.Evaluator expression, Expressions.Scope scope) {
+    Watch watch = WATCH.get();
+    watch.sites = sites;
+    watch.lenient = false;
+    watch.doubt = null;
     Value result = expression.evaluate(scope);
-    Expressions.Scope matching = scope;
-    Rejection doubt = null;
-    for (Tested field : tested) {
-      Value value = valueAt(field.path(), matching);
-      Value missed = missed(value, field, matching);
-      if (missed != null) {
-        doubt = doubt != null ? doubt : Lookalikes.rejection(String.join(".", field.path()), value);
-        matching = with(matching, field.path(), missed);
+    Rejection doubt = watch.doubt;
+    if (doubt != null) {
+      watch.lenient = true;
+      if (!gives(result, expression, scope)) {
+        throw doubt;
       }
     }
-    if (doubt != null && !gives(result, expression, matching)) {
-      throw doubt;
-    }
     return result;
+  }
+
+  /** Whether a text and a number that meet at a site are to pass for equal. */
+  static boolean match(long site, Value left, Value right) {
+    if (!Lookalikes.areEqual(left, right)) {
+      return false;
+    }
+    Watch watch = WATCH.get();
+    Site at = watch.sites.get((int) site);
+    if (isListed(at.left(), left, watch.sites) || isListed(at.right(), right, watch.sites)) {
+      return false;
+    } else if (watch.doubt == null) {
+      watch.doubt = Operand.rejection(at.left(), left, at.right(), right);
+    }
+    return watch.lenient;
+  }
+
+  /** An author who also tests for the value as it is has thought of both kinds. */
+  private static boolean isListed(Operand tested, Value value, List<Site> sites) {
+    return tested.constants().isEmpty()
+        && sites.stream()
+            .filter(site -> site.left().equals(tested) || site.right().equals(tested))
+            .map(site -> site.left().equals(tested) ? site.right() : site.left())
+            .flatMap(other -> other.constants().stream())
+            .anyMatch(constant -> Values.same(constant, value));
   }
 
   private static boolean gives(
@@ -66,97 +119,43 @@ final class Equalities {
     }
   }
 
-  private static @Nullable Value missed(Value value, Tested field, Expressions.Scope scope) {
-    Value missed = null;
-    for (Expressions.Evaluator other : field.others()) {
-      Value wanted = other.evaluate(scope);
-      if (Values.same(value, wanted)) {
-        return null;
-      }
-      missed = Lookalikes.areEqual(value, wanted) ? wanted : missed;
+  /** The id and the one after it are free. */
+  private void watch(CelMutableCall call, long id) {
+    String function = EqualityFunctions.IN_PLACE_OF.get(call.function());
+    List<CelMutableExpr> args = call.args();
+    if (function != null) {
+      call.setFunction(function);
+      call.addArgs(site(args.get(0), args.get(1), id));
+    } else if (LOOKUPS.contains(call.function()) && mayMiss(args.get(0), args.get(1))) {
+      CelMutableExpr owner = CelMutableExpr.newInstance(args.get(0));
+      call.setArg(
+          1,
+          CelMutableExpr.ofCall(
+              id + 1,
+              CelMutableCall.create(
+                  EqualityFunctions.KEY, args.get(1), owner, site(args.get(1), owner, id))));
     }
-    return missed;
   }
 
-  private static Expressions.Scope with(Expressions.Scope scope, List<String> path, Value value) {
-    return name ->
-        name.equals(path.get(0))
-            ? with(scope.variable(name), path.subList(1, path.size()), value)
-            : scope.variable(name);
+  /** The owner is evaluated a second time, so it must be cheap: a path, or a map as written. */
+  private static boolean mayMiss(CelMutableExpr owner, CelMutableExpr key) {
+    return owner.getKind() == Kind.MAP
+        || (isPath(owner)
+            && (key.getKind() != Kind.CONSTANT
+                || key.constant().getKind() != CelConstant.Kind.STRING_VALUE));
   }
 
-  private static Value with(Value whole, List<String> path, Value value) {
-    return whole instanceof Struct fields && !path.isEmpty()
-        ? fields.toBuilder()
-            .put(path.get(0), with(fields.get(path.get(0)), path.subList(1, path.size()), value))
-            .build()
-        : value;
+  private static boolean isPath(CelMutableExpr expr) {
+    return expr.getKind() == Kind.IDENT
+        || (expr.getKind() == Kind.SELECT && isPath(expr.select().operand()));
   }
 
-  private void add(CelExpr field, CelExpr against) {
-    List<String> path = path(field);
-    List<Expressions.Evaluator> others = operands(against).toList();
-    if (path.isEmpty() || others.isEmpty()) {
-      return;
-    }
-    if (tested.stream().noneMatch(known -> known.path().equals(path))) {
-      tested.add(new Tested(path, new ArrayList<>()));
-    }
-    tested.stream()
-        .filter(known -> known.path().equals(path))
-        .forEach(known -> known.others().addAll(others));
+  private CelMutableExpr site(CelMutableExpr left, CelMutableExpr right, long id) {
+    sites.add(new Site(operand(left), operand(right)));
+    return CelMutableExpr.ofConstant(id, CelConstant.ofValue(sites.size() - 1L));
   }
 
-  /** Only those that can be a number, or spell one. */
-  private static Stream<Expressions.Evaluator> operands(CelExpr expr) {
-    if (expr.getKind() == CelExpr.ExprKind.Kind.LIST) {
-      return expr.list().elements().stream().flatMap(Equalities::operands);
-    }
-    List<String> path = path(expr);
-    if (!path.isEmpty()) {
-      return Stream.of(scope -> valueAt(path, scope));
-    }
-    Value constant = constant(expr);
-    return Values.isNumber(constant) || Lookalikes.spellsNumber(constant)
-        ? Stream.of(scope -> constant)
-        : Stream.empty();
-  }
-
-  private static Value constant(CelExpr expr) {
-    if (expr.getKind() != CelExpr.ExprKind.Kind.CONSTANT) {
-      return Value.NULL;
-    }
-    return switch (expr.constant().getKind()) {
-      case INT64_VALUE -> Value.of(expr.constant().int64Value());
-      case DOUBLE_VALUE -> Value.of(expr.constant().doubleValue());
-      case STRING_VALUE -> Value.of(expr.constant().stringValue());
-      default -> Value.NULL;
-    };
-  }
-
-  /** Empty unless it is a name, or a selection from one. */
-  private static List<String> path(CelExpr expr) {
-    return switch (expr.getKind()) {
-      case IDENT -> List.of(expr.ident().name());
-      case SELECT ->
-          expr.select().testOnly()
-              ? List.of()
-              : below(expr.select().operand(), expr.select().field());
-      case CALL ->
-          expr.call().function().equals("_[_]")
-                  && constant(expr.call().args().get(1)) instanceof Value.Text key
-              ? below(expr.call().args().get(0), key.value())
-              : List.of();
-      default -> List.of();
-    };
-  }
-
-  private static List<String> below(CelExpr owner, String key) {
-    List<String> path = path(owner);
-    return path.isEmpty() ? path : Stream.concat(path.stream(), Stream.of(key)).toList();
-  }
-
-  private static Value valueAt(List<String> path, Expressions.Scope scope) {
-    return Expressions.follow(path.toArray(String[]::new), scope);
+  private static Operand operand(CelMutableExpr side) {
+    return Operand.of(CelMutableExprConverter.fromMutableExpr(side));
   }
 }

@@ -51,6 +51,7 @@ public final class Expressions {
         List.of(names[0]),
         member ? List.of(names[0] + "." + names[1]) : List.of(),
         List.of(List.of(names)),
+        List.of(List.of(names)),
         span);
   }
 
@@ -59,11 +60,16 @@ public final class Expressions {
    * failure rejects the record.
    */
   public static Evaluator evaluator(Expression expression) {
-    if (PATH.matcher(expression.source()).matches()) {
+    if (isPath(expression)) {
       String[] names = names(expression.source());
       return scope -> follow(names, scope);
     }
     return Interpreted.of(expression);
+  }
+
+  /** Whether it only names a value. */
+  public static boolean isPath(Expression expression) {
+    return PATH.matcher(expression.source()).matches();
   }
 
   private static String[] names(String path) {
@@ -91,7 +97,8 @@ public final class Expressions {
     private Interpreted() {}
 
     static Evaluator of(Expression expression) {
-      CelRuntime.Program program = Cel.program(expression);
+      Cel.Planned planned = Cel.plan(expression);
+      CelRuntime.Program program = planned.program();
       Evaluator plain =
           scope -> {
             CelValues values = new CelValues();
@@ -101,13 +108,19 @@ public final class Expressions {
               return CelValues.fromCel(program.eval(variables));
             } catch (CelEvaluationException e) {
               if (lacksInput(e, values)) {
+                Optional<Rejection> mixture =
+                    values.readDigits()
+                        ? planned.mixtures().find(program, variables)
+                        : Optional.empty();
+                if (mixture.isPresent()) {
+                  throw mixture.get();
+                }
                 return Value.NULL;
               }
               throw Rejection.of("expression", new Advice(expression, e, scope).reason());
             }
           };
-      Equalities equalities = Cel.equalities(expression);
-      return scope -> equalities.evaluate(plain, scope);
+      return scope -> planned.equalities().evaluate(plain, scope);
     }
 
     /** A blank field excuses only a failure that it can have caused. */

@@ -7,6 +7,7 @@ import dev.graphloom.spi.Source;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -64,10 +65,13 @@ public sealed interface Connector extends Serializable {
    * @param folder relative to the data folder; empty for the data folder itself
    * @param paths globs, relative to {@code folder}
    * @param regex searched for in each name in {@code folder}; null for every file
+   * @param secretQueries each query of a web address that holds a secret parameter, and how it
+   *     reads with {@code ${name}} in that place
    */
   record FileSet(
       String folder,
       List<String> paths,
+      Map<String, String> secretQueries,
       @Nullable String regex,
       boolean optional,
       FileOptions options)
@@ -80,7 +84,18 @@ public sealed interface Connector extends Serializable {
     /** A query may be secret, and workers have no use for it here. */
     private Object writeReplace() {
       return new FileSet(
-          folder, paths.stream().map(WebAddress::bare).toList(), regex, optional, options);
+          folder,
+          paths.stream().map(WebAddress::bare).toList(),
+          Map.of(),
+          regex,
+          optional,
+          options);
+    }
+
+    /** One of its paths without the secrets. Even the digest of a short one would give it away. */
+    public String masked(String path) {
+      String query = secretQueries.get(WebAddress.query(path));
+      return query == null ? path : WebAddress.bare(path) + query;
     }
 
     /** The formats of its files; empty if only the files that are found can tell. */
@@ -112,7 +127,8 @@ public sealed interface Connector extends Serializable {
           (folder.isEmpty() ? "" : " in " + folder)
               + (options.selection().isEmpty() ? "" : " (" + options.selection() + ")");
       if (!paths.isEmpty()) {
-        return String.join(", ", paths.stream().map(WebAddress::shown).toList()) + place;
+        return String.join(", ", paths.stream().map(this::masked).map(WebAddress::shown).toList())
+            + place;
       }
       return (regex == null ? "every file" : "files matching " + regex) + place;
     }

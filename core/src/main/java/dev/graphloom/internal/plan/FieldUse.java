@@ -96,6 +96,42 @@ public final class FieldUse {
     return needed;
   }
 
+  /** The fields from which an edge step takes its keys, relation and properties. */
+  public static List<String> edgeFields(Step step, Schema schema) {
+    Stream<String> named =
+        step instanceof Step.Pair pair
+            ? Stream.concat(pair.properties().stream(), Stream.ofNullable(pair.relation().field()))
+            : inputs(step);
+    Stream<String> declared =
+        schema.edges().stream()
+            .filter(edge -> Makers.mayWrite(step, edge, schema))
+            .flatMap(
+                edge ->
+                    fields(edge.properties()).stream()
+                        .map(name -> field(step, edge, name, schema)));
+    return Stream.concat(named, declared).distinct().toList();
+  }
+
+  private static String field(Step step, EdgeType edge, String property, Schema schema) {
+    Step.Link link =
+        step instanceof Step.Connect connect
+            ? connect.link(
+                schema.vertex(edge.source()).index(), schema.vertex(edge.target()).index())
+            : null;
+    return link == null ? property : link.properties().getOrDefault(property, property);
+  }
+
+  /** The paths in the data that a step's {@code when} depends on. */
+  public static Set<List<String>> tested(Steps level, Step step) {
+    Set<List<String>> origins = new LinkedHashSet<>();
+    List<List<String>> paths =
+        step.when() instanceof Condition.Holds holds
+            ? holds.expression().paths()
+            : step.when().fields().stream().map(List::of).toList();
+    paths.forEach(path -> trace(level, path, new HashSet<>(), origins));
+    return origins;
+  }
+
   /** The names that a computed field or transform produces. */
   public static Stream<String> outputs(Step step) {
     if (step instanceof Step.Let let) {

@@ -68,6 +68,11 @@ public final class WebAddress {
         + (kept.isEmpty() ? "" : "?" + kept);
   }
 
+  /** For a message of code that cannot know which values in the query are secret. */
+  static String withoutQuery(String location) {
+    return shown(bare(location));
+  }
+
   /** Whether a query's {@code name=value} can be shown. */
   public static boolean isHarmless(String parameter) {
     return parameter.matches(HARMLESS);
@@ -90,7 +95,7 @@ public final class WebAddress {
       return new URI(address.substring(0, path) + escaped);
     } catch (URISyntaxException e) {
       // The failure quotes the query.
-      throw new LoadException(shown(address) + " is not a valid address");
+      throw new LoadException(withoutQuery(address) + " is not a valid address");
     }
   }
 }

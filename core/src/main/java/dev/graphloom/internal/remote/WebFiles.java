@@ -97,7 +97,8 @@ final class WebFiles implements ObjectStore {
             : Optional.of(keep(address, save(address, answer)));
       } catch (IOException e) {
         if (attempt == ATTEMPTS) {
-          throw new Unavailable("cannot read " + WebAddress.shown(address) + ": " + e.getMessage());
+          throw new Unavailable(
+              "cannot read " + WebAddress.withoutQuery(address) + ": " + e.getMessage());
         }
       }
     }

@@ -27,7 +27,7 @@ final class WebRequest {
 
   /** The answer, whose body has not been read. With a null range it asks for the whole. */
   static Answer get(String address, @Nullable String range) {
-    String problem = "cannot read " + WebAddress.shown(address) + ": ";
+    String problem = "cannot read " + WebAddress.withoutQuery(address) + ": ";
     for (int attempt = 1; ; attempt++) {
       Duration wait = Duration.ofMillis(100L << attempt);
       String reason;

@@ -20,6 +20,7 @@ class ExpressionsTest {
       """
       {"name": "Ada Lovelace", "age": 36, "height": 1.65, "type": "person", "empty": "", "none": null,
        "digits": "42", "tags": ["a", "bb"], "home": {"town": "London"}, "first name": "Ada",
+       "lines": [{"qty": "5"}, {"qty": 6}],
        "nothing": [], "price": "1.5", "padded": " 7 ", "grouped": "1,200", "day": "2025-01-02", "flag": "yes"}
       """;
 
@@ -38,6 +39,13 @@ class ExpressionsTest {
       age == 36.0 => true
       age == "37" => false
       age in [36, "36"] => true
+      digits == 42 ? "number" : digits == "42" ? "text" : "other" => "text"
+      lines.exists(i, i.qty == 5 || i.qty == 6) => true
+      lines.exists(i, i.qty == 7) => false
+      [age, height] == [36.0, 1.65] && home != {"town": "Ely"} => true
+      age == 36u && !(1 in home) => true
+      {36: "a"}[age] + tags[age - 35] => "abb"
+      int(digits) + absent => null
       1 > 2 && age == "36" => false
       2 > 1 || age == "36" => true
       double(age) * height => 59.4
@@ -95,6 +103,31 @@ class ExpressionsTest {
   void aNumberIsNeitherEqualToItsTextNorDifferent() {
     assertThatThrownBy(() -> evaluate("age == '36'")).hasMessageContaining("is the number 36");
     assertThatThrownBy(() -> evaluate("'36' != age")).isInstanceOf(Rejection.class);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " => ",
+      quoteCharacter = '~',
+      textBlock =
+          """
+          lines.exists(i, i.qty == 5) => `i.qty` is the text "5"
+          lines.filter(i, 5 != i.qty) => `i.qty` is the text "5"
+          lines[0].qty == age - 31 => `lines[0].qty` is the text "5"
+          age + 6 == digits => `digits` is the text "42"
+          digits + digits == 4242 => `digits+digits` is the text "4242"
+          5 in lines.map(i, i.qty) => is the text "5"
+          [digits] == [42] => is the text "42"
+          lines[0].?qty.orValue(0) == 5 => is the text "5"
+          {42: "answer"}[digits] => `digits` is the text "42"
+          age in {"36": true} => `age` is the number 36
+          empty == "" && digits > 0 => `digits` is the text "42"
+          (none == null ? 1 : none) * digits => `digits` is the text "42"
+          """)
+  void findsATextAgainstANumberWhereverEitherComesFrom(String source, String told) {
+    assertThatThrownBy(() -> evaluate(source))
+        .isInstanceOf(Rejection.class)
+        .hasMessageContaining(told);
   }
 
   @Test

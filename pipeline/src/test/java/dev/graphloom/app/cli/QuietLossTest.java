@@ -8,7 +8,9 @@ import dev.graphloom.testkit.Night;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -82,6 +84,44 @@ class QuietLossTest {
     assertThat(told(shop.load().exits(1))).contains("has the field `" + field + "`", waiver);
     shop.load("--max-rows", "20").exits(0);
     shop.with("manifest.yaml", manifest + ", expect: [" + waiver + "]}").load().exits(0);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          properties: [emial]}}                                               | emial     | vertex: Thing
+          properties: [emial: {default: none}]}}                              | emial     | vertex: Thing
+          properties: [town: {field: home.twon}]}}                            | home.twon | vertex: Thing
+          properties: [total: {value: id * prcie}]}}                          | prcie     | vertex: Thing
+          when: prcie == null}}                                               | prcie     | vertex: Thing
+          }}, edges: {Thing -OF-> Thing: {to_key: id, properties: [prices]}}  | prices    | edge: OF
+          """)
+  void aMistypedFieldThatIsNoKey(String rest, String field, String selector) {
+    String manifest = "{sources: {rows: rows.jsonl}, vertices: {Thing: {identity: id, " + rest;
+    Shop shop =
+        shop(
+            manifest + ", expect: [{" + selector + ", count: {min: 1}}]}",
+            2,
+            i -> "{'id':%d,'email':'a','price':2,'home':{'town':'Ely'}}".formatted(i));
+    String waiver = "{" + selector + ", count: {min: 0}}";
+
+    assertThat(told(shop.load().exits(1))).contains("has the field `" + field + "`", waiver);
+    shop.with("manifest.yaml", manifest + ", expect: [" + waiver + "]}").load().exits(0);
+  }
+
+  @Test
+  void aMistypedNameAmongTheFieldsToKeep() {
+    Shop shop =
+        Shop.in(folder)
+            .edit(
+                "manifest.yaml",
+                "- vertex: customer",
+                "- {vertex: customer, keep_fields: [id, nmae]}");
+
+    assertThat(told(shop.load().exits(1))).contains("no property `nmae` to keep");
+    shop.edit("manifest.yaml", "nmae", "remark").load().exits(0);
   }
 
   @Test
@@ -209,10 +249,13 @@ class QuietLossTest {
       }
       shop.resume("--param", "query=Expires=10&Signature=anew", "--max-rejects", "1").exits(0);
       assertThat(shop.graph()).hasSize(1);
-      assertThat(
-              told(shop.edit("manifest.yaml", "?", "?id=").load("--param", "query=4711").exits(2)))
-          .contains("a short number")
-          .doesNotContain("4711");
+      shop.edit("manifest.yaml", "?", "?id=");
+      Set<String> rejects = new HashSet<>();
+      for (String secret : List.of("4711", "sesame", "sesamf")) {
+        shop.load("--param", "query=" + secret).exits(3);
+        rejects.add(shop.text("run/rejects.jsonl"));
+      }
+      assertThat(rejects).as("not even a digest tells one secret from another").hasSize(1);
       assertThat(web.queries).contains("Expires=9&Signature=sesame", "Expires=10&Signature=anew");
     }
   }

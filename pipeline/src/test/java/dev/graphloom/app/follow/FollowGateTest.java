@@ -46,6 +46,26 @@ class FollowGateTest {
   }
 
   @Test
+  void aMistypedRdfClassStopsAnyEpochAndAnAbsentOneIsTold() {
+    till.with(
+        "manifest.yaml",
+        """
+        sources: {things: {path: "*.ttl", optional: true, rdf_class: "https://example.org/Part"}}
+        vertices: {Thing: {identity: _uri}}
+        """);
+    till.with("a.ttl", "<a:nut> a <http://example.org/Part> .");
+    assertThat(till.once().exits(1).err()).contains("some have http://example.org/Part");
+
+    till.with("a.ttl", "<a:saw> a <http://example.org/Tool> .");
+    assertThat(till.once().exits(0).err()).contains("`things` has no records: no subject has");
+
+    till.with("b.ttl", "<a:bolt> a <http://example.org/Part> .").once().exits(1);
+    assertThat(till.once().exits(1).err()).contains("some have http://example.org/Part");
+    till.edit("manifest.yaml", "https", "http").once().exits(0);
+    assertThat(till.graph()).hasSize(1);
+  }
+
+  @Test
   void aStoreThatHoldsMoreIsInDoubt() {
     till.load().run();
     assertThat(till.with("sales.jsonl", sales(1, 10)).once().exits(1).err())

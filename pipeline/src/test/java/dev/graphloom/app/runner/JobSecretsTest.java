@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.graphloom.app.sources.WebServer;
 import dev.graphloom.graph.Limits;
+import dev.graphloom.internal.compile.ManifestCompiler;
 import dev.graphloom.internal.deliver.Endpoint;
 import dev.graphloom.internal.deliver.Target;
 import dev.graphloom.internal.deliver.WriteOptions;
 import dev.graphloom.internal.orchestration.ClusterCheck;
+import dev.graphloom.internal.orchestration.ManifestSource;
 import dev.graphloom.internal.plan.Plan;
 import dev.graphloom.internal.read.Survey;
 import dev.graphloom.internal.read.Surveyor;
@@ -21,6 +23,7 @@ import dev.graphloom.internal.workspace.Runner;
 import dev.graphloom.spi.Credentials;
 import dev.graphloom.testkit.Prepared;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -99,6 +102,28 @@ class JobSecretsTest {
     }
   }
 
+  @Test
+  void norASecretParameterHoweverHarmlessItLooks() throws IOException {
+    try (WebServer web = new WebServer().put("/p.jsonl", "{\"id\": 1}\n")) {
+      String manifest =
+          """
+          params: {who: {secret: true}}
+          sources: {people: '%s?author=${who}'}
+          vertices: {person: {identity: id}}
+          """
+              .formatted(web.address("/p.jsonl"));
+      Path file = Files.writeString(folder.resolve("manifest.yaml"), manifest);
+      Plan plan =
+          ManifestSource.read(file, Map.of("who", "sesame"), Limits.DEFAULT)
+              .compile(ManifestCompiler.Purpose.LOAD)
+              .plan();
+
+      assertThatThrownBy(() -> checkSource(plan, Map.of()))
+          .hasMessageContaining("a secret parameter in the address of " + web.address("/p.jsonl"))
+          .hasMessageNotContaining("sesame");
+    }
+  }
+
   private void checkTarget(String scheme, String master) {
     WriteOptions login = WriteOptions.DEFAULT.withCredentials(new Credentials("loader", "sesame"));
     Target.checkWorkers(Endpoint.of(scheme + "://127.0.0.1", login, null, "", ""), jobs(master));
@@ -109,14 +134,13 @@ class JobSecretsTest {
   }
 
   private void checkSource(String source, Map<String, String> environment) {
+    checkSource(plan(source), environment);
+  }
+
+  private void checkSource(Plan plan, Map<String, String> environment) {
     try (Survey survey =
         Surveyor.survey(
-            plan(source),
-            folder.toString(),
-            Limits.DEFAULT,
-            OptionalLong.empty(),
-            null,
-            environment)) {
+            plan, folder.toString(), Limits.DEFAULT, OptionalLong.empty(), null, environment)) {
       ClusterCheck.run(survey, jobs(ELSEWHERE));
     }
   }

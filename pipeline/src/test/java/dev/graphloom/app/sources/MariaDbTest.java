@@ -66,12 +66,14 @@ class MariaDbTest {
             "{'a':255,'b':4294967295,'c':18446744073709551615,'d':-9223372036854775808,'e':1234567890123456789012.10,'f':-2.0,'g':true,'h':true,'i':18446744073709551615,'j':2025}");
   }
 
-  @Test
-  void aFloatHasTheDigitsThatTheServerPrints() throws SQLException {
-    create("mariadb", "CREATE TABLE t (x FLOAT); INSERT INTO t VALUES (16777215)");
+  @ParameterizedTest
+  @ValueSource(strings = {"mariadb", "mysql"})
+  void aFloatKeepsMoreDigitsThanTheServerPrints(String driver) throws SQLException {
+    create(driver, "CREATE TABLE t (x FLOAT); INSERT INTO t VALUES (16777215), (1.1), (NULL)");
 
-    assertThat(read("{query: 'SELECT x, CAST(x AS DOUBLE) AS whole FROM t'}"))
-        .containsExactly("{'x':1.67772E7,'whole':1.6777215E7}");
+    assertThatThrownBy(() -> read("{query: 'SELECT x FROM t ORDER BY x'}"))
+        .hasMessageContaining("`x` as a FLOAT");
+    assertThat(read("{table: t}")).containsExactly("{'x':null}", "{'x':1.1}", "{'x':1.6777215E7}");
   }
 
   @ParameterizedTest

@@ -164,6 +164,29 @@ class WrongManifestTest {
   }
 
   @Test
+  void aDecimalIsRoundedOnlyWhereItsTypeSaysSo() {
+    Night night =
+        Night.of(
+                folder,
+                "{name: T, identity: [id], properties: [x, {name: y, type: FLOAT}]}",
+                "",
+                "")
+            .with(
+                "t.jsonl",
+                "{vertex: T}",
+                """
+                {'id':1,'x':12345678901234567.89}
+                {'id':2,'x':[0.12345678901234567890123]}
+                {'id':3,'x':0.10000000000000001,'y':12345678901234567.89}
+                {'id':4,'x':-122.419415500000014}
+                """);
+    Ledger ledger = night.load("neo4j-csv:" + folder.resolve("csv")).withDryRun().run();
+
+    assertThat(ledger.recordsRejected()).isEqualTo(2);
+    assertThat(ledger.vertex("T").written()).isEqualTo(2);
+  }
+
+  @Test
   void aHeaderThatComesAgainInAnotherOrder() {
     Night night =
         Night.of(folder, "{name: T, identity: [id], properties: [name]}", "", "")

@@ -157,6 +157,10 @@ final class Attempt implements AutoCloseable {
           boolean changed = (refreshesEnds && increment.refreshEnds()) || !steps.isEmpty();
           if (changed && passesWithRecords(derived)) {
             judgeChanges(derived);
+          } else if (!changed && !records.notes.of(Metric.MISDIRECTED).isEmpty()) {
+            // A file that is read in the wrong place gives no record, and so changes nothing.
+            passesWithRecords(derived);
+            return isStopped();
           }
           return changed;
         } catch (Incremental.TooMany e) {
@@ -263,7 +267,9 @@ final class Attempt implements AutoCloseable {
 
   private boolean passesWithRecords(Derived derived) {
     Tally totals = derived.totals().tally();
-    findings.addAll(gate.checkGraph(totals, link.target().reads() != null));
+    findings.addAll(
+        gate.checkGraph(
+            records.notes.of(Metric.MISDIRECTED).addAll(totals), link.target().reads() != null));
     gate.checkRejects(
         rejects.fresh(),
         !isNewRecipe()

@@ -18,6 +18,8 @@ final class Records {
   final Sources sources;
   final Touched touched = new Touched();
 
+  final ReaderNotes notes = new ReaderNotes();
+
   /** The number of this epoch. */
   final long epoch;
 

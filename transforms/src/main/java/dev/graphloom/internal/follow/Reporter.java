@@ -6,6 +6,7 @@ import dev.graphloom.internal.plan.Resource;
 import dev.graphloom.internal.shuffle.Grouping;
 import dev.graphloom.internal.state.StateFolder;
 import dev.graphloom.internal.tally.Metric;
+import dev.graphloom.internal.tally.Subject;
 import dev.graphloom.internal.tally.Tally;
 import dev.graphloom.ledger.Epoch;
 import dev.graphloom.ledger.Ledger;
@@ -22,6 +23,17 @@ record Reporter(EpochGate gate, StateFolder state, Inputs inputs, Workshop works
     Tally counts = new Tally().addAll(findings);
     if (findings.total(Metric.READ) == 0) {
       counts.addAll(Derived.totalsOf(state.entries()).tally());
+    }
+    Tally notes = attempt.records().notes.of(Metric.NOTE);
+    counts.addAll(notes);
+    for (Subject resource : notes.subjects(Metric.NOTE)) {
+      if (counts.total(Metric.READ, resource) == 0 && !attempt.isStopped()) {
+        notes
+            .details(Metric.NOTE, resource)
+            .keySet()
+            .forEach(
+                note -> counts.tell(Metric.WARNING, "`" + resource + "` has no records: " + note));
+      }
     }
     warnings(attempt).forEach(warning -> counts.tell(Metric.WARNING, warning));
     long rejected = attempt.rejects().fresh().total(Metric.REJECTED);

@@ -10,6 +10,7 @@ import dev.graphloom.internal.read.Broken;
 import dev.graphloom.internal.read.RecordSink;
 import dev.graphloom.internal.state.Entries;
 import dev.graphloom.internal.state.Shelf;
+import dev.graphloom.internal.tally.Metric;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -109,6 +110,7 @@ final class SequenceDiff implements RecordSink {
     this.loss = loss;
     this.renumbers = renumbers;
     this.placed = placed;
+    records.notes.forget(source);
     this.last = after.isEmpty() ? null : after;
     Bytes own = Slot.prefix(Shelf.RECORDS, source.number());
     this.unread = records.state.between(own.then(after).next(), own.end()).iterator();
@@ -129,6 +131,17 @@ final class SequenceDiff implements RecordSink {
   @Override
   public void broken(long line, long ordinal, Broken record) {
     take(KeptRecord.broken(line, record.cause(), record.reason(), record.raw(), record.added()));
+  }
+
+  @Override
+  public void note(long line, String what) {
+    records.notes.add(Metric.NOTE, source, line, what);
+  }
+
+  @Override
+  public void misdirected(long line, String what) {
+    note(line, what);
+    records.notes.add(Metric.MISDIRECTED, source, line, what);
   }
 
   /** The reading has ended. */

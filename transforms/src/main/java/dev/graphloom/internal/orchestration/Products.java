@@ -44,9 +44,21 @@ record Products(Plan plan, List<VertexType> vertices, List<EdgeType> edges) {
 
   /** How to go on without them; empty if the manifest allows that already, or there are none. */
   Optional<String> waiver() {
+    return waiver(Long.MAX_VALUE);
+  }
+
+  /** The same for a mistake that leaves their number as it is, so that a minimum cannot find it. */
+  Optional<String> explicitWaiver() {
+    return waiver(0);
+  }
+
+  private Optional<String> waiver(long highestMinimum) {
     if (plan.expectations().stream()
         .anyMatch(
-            expectation -> expectation instanceof Expectation.Total total && has(total.of()))) {
+            expectation ->
+                expectation instanceof Expectation.Total total
+                    && total.bounds().min() <= highestMinimum
+                    && has(total.of()))) {
       return Optional.empty();
     }
     return Stream.concat(

@@ -46,6 +46,7 @@ public record Sanity(Plan plan, boolean canSearch, boolean isSample) {
         checkDirection(resource, prepared, objections);
         if (!isSample) {
           new AbsentKeys(plan, prepared).check(resource, objections);
+          new MistypedFields(plan, prepared).check(resource, objections);
         }
       }
       FailingCalls.check(resource, prepared, objections);

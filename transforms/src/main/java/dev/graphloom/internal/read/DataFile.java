@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.graphloom.graph.LoadException;
 import dev.graphloom.graph.Struct;
+import dev.graphloom.internal.codec.Confidential;
 import dev.graphloom.internal.files.Disk;
 import dev.graphloom.internal.plan.Compression;
 import dev.graphloom.internal.remote.ObjectStores;
@@ -15,7 +16,6 @@ import dev.graphloom.spi.storage.StoredObject;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.Serializable;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.ReadableByteChannel;
@@ -24,6 +24,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.beam.sdk.io.FileSystems;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOFunction;
@@ -40,6 +41,7 @@ import org.tukaani.xz.MemoryLimitException;
  * @param checksums what every read of the location is held to; null until it has been surveyed
  * @param folderFields what the names of the folders above it say
  * @param dtds those in its own folder, if it is XML
+ * @param hasSecret whether a secret parameter is in the address by which it is read
  */
 record DataFile(
     String name,
@@ -48,19 +50,20 @@ record DataFile(
     @Nullable Member member,
     @Nullable Checksums checksums,
     Struct folderFields,
-    List<DataFile> dtds)
-    implements Serializable {
+    List<DataFile> dtds,
+    boolean hasSecret)
+    implements Confidential {
   private static final long SAMPLE_BYTES = 2 << 20;
 
   /** A member this near the start of a compressed tar is reached by decompressing up to it. */
   private static final long SKIPPED_BYTES = 1 << 16;
 
   DataFile(String name, String location) {
-    this(name, location, null, null, null, Struct.EMPTY, List.of());
+    this(name, location, null, null, null, Struct.EMPTY, List.of(), false);
   }
 
   DataFile(String name, StoredObject object) {
-    this(name, object.location(), object, null, null, Struct.EMPTY, List.of());
+    this(name, object.location(), object, null, null, Struct.EMPTY, List.of(), false);
   }
 
   /** The file at a path, which goes by that path. */
@@ -80,7 +83,7 @@ record DataFile(
     }
     StoredObject now =
         ObjectStores.statAgain(object).orElseThrow(() -> new NoSuchFileException(location));
-    return new DataFile(name, location, now, member, checksums, folderFields, dtds);
+    return new DataFile(name, location, now, member, checksums, folderFields, dtds, hasSecret);
   }
 
   /** With all that its store needs to give one version, also after another has taken its place. */
@@ -88,16 +91,27 @@ record DataFile(
     return object != null && object.handle() == null ? asItIsNow() : this;
   }
 
+  DataFile withSecret() {
+    return new DataFile(name, location, object, member, checksums, folderFields, dtds, true);
+  }
+
+  @Override
+  public Optional<String> secret() {
+    return hasSecret
+        ? Optional.of("a secret parameter in the address of " + location)
+        : Optional.empty();
+  }
+
   DataFile named(String other) {
-    return new DataFile(other, location, object, member, checksums, folderFields, dtds);
+    return new DataFile(other, location, object, member, checksums, folderFields, dtds, hasSecret);
   }
 
   DataFile with(Struct fields, List<DataFile> ownDtds) {
-    return new DataFile(name, location, object, member, checksums, fields, ownDtds);
+    return new DataFile(name, location, object, member, checksums, fields, ownDtds, hasSecret);
   }
 
   DataFile pinnedTo(Checksums sums) {
-    return new DataFile(name, location, object, member, sums, folderFields, dtds);
+    return new DataFile(name, location, object, member, sums, folderFields, dtds, hasSecret);
   }
 
   /** This file, held to the bytes that it has now. */
@@ -119,7 +133,14 @@ record DataFile(
   DataFile entry(Member entry) {
     DataFile inside =
         new DataFile(
-            name + "/" + entry.name(), location, object, entry, checksums, folderFields, dtds);
+            name + "/" + entry.name(),
+            location,
+            object,
+            entry,
+            checksums,
+            folderFields,
+            dtds,
+            hasSecret);
     return isCompressedTar()
         ? inside
         : inside.keeping(new Checksums.Span(entry.offset(), entry.offset() + entry.storedSize()));

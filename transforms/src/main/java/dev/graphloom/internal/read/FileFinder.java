@@ -180,7 +180,8 @@ record FileFinder(String dataFolder, Connector.FileSet connector, String resourc
     String address = glob.replaceAll("\\\\(.)", "$1");
     // Refuses a password before anything can repeat it.
     ObjectStore web = RemotePath.of(address).store();
-    String shown = WebAddress.shown(address);
+    String masked = connector.masked(glob);
+    String shown = WebAddress.shown(masked.replaceAll("\\\\(.)", "$1"));
     if (WebAddress.bare(glob).replaceAll("\\\\.", "").matches(".*[*{].*")) {
       throw new LoadException(
           "resource `%s` cannot find %s, since a web server gives no list of files; name each one"
@@ -190,7 +191,11 @@ record FileFinder(String dataFolder, Connector.FileSet connector, String resourc
     if (object.isEmpty() && !connector.optional()) {
       throw new LoadException("resource `%s` finds no file at %s".formatted(resource, shown));
     }
-    return object.map(found -> new DataFile(relative(shown), found)).stream().toList();
+    return object
+        .map(found -> new DataFile(relative(shown), found))
+        .map(file -> masked.equals(glob) ? file : file.withSecret())
+        .stream()
+        .toList();
   }
 
   /**

@@ -76,7 +76,12 @@ public final class FollowedFile {
                 connector ->
                     connector instanceof Connector.FileSet files && !required
                         ? new Connector.FileSet(
-                            files.folder(), files.paths(), files.regex(), true, files.options())
+                            files.folder(),
+                            files.paths(),
+                            files.secretQueries(),
+                            files.regex(),
+                            true,
+                            files.options())
                         : connector)
             .toList();
     return new Surveyor(dataFolder, limits, Map.of())
@@ -171,7 +176,8 @@ public final class FollowedFile {
                             null,
                             null,
                             origin.file().folderFields(),
-                            origin.file().dtds()))))
+                            origin.file().dtds(),
+                            false))))
         .toList();
   }
 

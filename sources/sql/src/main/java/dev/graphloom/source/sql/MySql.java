@@ -82,6 +82,15 @@ final class MySql {
     return column.hasNaturalOrder() ? name : "CAST(CONVERT(" + name + " USING utf8mb4) AS BINARY)";
   }
 
+  /**
+   * A FLOAT as a double. The server prints six digits of it, which are taken only if they are
+   * nearer than the next float, one part in 2^24.
+   */
+  static String wholeFloat(String column) {
+    return "IF(ABS(CONCAT(%1$s) - %1$s) <= ABS(%1$s) / 16777216e0, CONCAT(%1$s) + 0e0, %1$s + 0e0)"
+        .formatted(column);
+  }
+
   /** Empty for a type that is as in other databases. */
   static Optional<SqlColumn.Kind> kind(ResultSetMetaData facts, int column) throws SQLException {
     String name = facts.getColumnTypeName(column).toLowerCase(Locale.ROOT);

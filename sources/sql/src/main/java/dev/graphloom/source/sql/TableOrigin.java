@@ -13,7 +13,9 @@ import dev.graphloom.internal.plan.Sql;
 import dev.graphloom.spi.Source;
 import java.sql.Connection;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -77,6 +79,36 @@ record TableOrigin(Connector.Table table, SqlDatabase database, Limits limits) {
   }
 
   Sql query(Connection connection) {
+    Sql query = declared(connection);
+    return database.isMySql() ? withWholeFloats(connection, query) : query;
+  }
+
+  private Sql withWholeFloats(Connection connection, Sql query) {
+    List<String> items = new ArrayList<>();
+    String single = null;
+    try (ResultSet none =
+        SqlDatabase.query(connection, select("*", query).within("", " WHERE 1 = 0"), 0)) {
+      ResultSetMetaData facts = none.getMetaData();
+      for (int i = 1; i <= facts.getColumnCount(); i++) {
+        String name = facts.getColumnLabel(i);
+        boolean isSingle = facts.getColumnType(i) == Types.REAL;
+        single = isSingle ? name : single;
+        items.add(
+            (isSingle ? MySql.wholeFloat(column(name)) : column(name)) + " AS " + Sql.quote(name));
+      }
+    } catch (SQLException e) {
+      throw database.unreadable(name(), e);
+    }
+    if (single != null && keepsOwnOrder(query)) {
+      // The server would drop the order of an inner query.
+      throw new LoadException(
+          "%s gives `%s` as a FLOAT, of which the server sends six digits; select CAST(... AS DOUBLE), or move its ORDER BY to `order_by`"
+              .formatted(name(), single));
+    }
+    return single == null ? query : select(String.join(", ", items), query);
+  }
+
+  private Sql declared(Connection connection) {
     return table
         .select()
         .toSql(
