@@ -58,15 +58,24 @@ public final class ValueCodec implements Serializable {
   private static final int POINT = 17;
 
   private final List<String> dictionary;
-  private final Map<String, Integer> codes = new HashMap<>();
+  
+/** Each name at or after its hash. A shared map's calls are too varied for the JIT to inline. */
+private final @Nullable String[] names;
+private final int[] codes;
 
   public ValueCodec(List<String> dictionary) {
     this.dictionary = List.copyOf(dictionary);
-    dictionary.forEach(name -> codes.putIfAbsent(name, codes.size() + 2));
-    if (codes.size() != dictionary.size()) {
-      throw new IllegalArgumentException("a name repeats in " + dictionary);
-    }
-  }
+    this.names = new String[4 * Integer.highestOneBit(dictionary.size() + 1)];
+this.codes = new int[names.length];
+Arrays.fill(codes, 1);
+for (int i = 0; i < dictionary.size(); i++) { int slot = slotOf(dictionary.get(i));
+if (names[slot] != null) { throw new IllegalArgumentException("a name repeats in " + dictionary); }
+names[slot] = dictionary.get(i); codes[slot] = i + 2; } }
+
+private int slotOf(String name) {
+int slot = name.hashCode() & (names.length - 1);
+while (names[slot] != null && !name.equals(names[slot])) { slot = (slot + 1) & (names.length - 1); }
+return slot; }
 
   public List<String> dictionary() {
     return dictionary;
@@ -77,7 +86,7 @@ public final class ValueCodec implements Serializable {
       out.writeCount(0);
       return;
     }
-    int code = codes.getOrDefault(name, 1);
+    int code = codes[slotOf(name)];
     out.writeCount(code);
     if (code == 1) {
       out.writeText(name);

@@ -1,4 +1,6 @@
 package dev.graphloom.internal.expand;
+import java.util.Arrays;
+import java.util.function.BiPredicate;
 
 import static java.util.Objects.requireNonNull;
 
@@ -89,7 +91,7 @@ final class ConnectStep {
     boolean unnamed =
         named == null && (step.relation().field() != null || step.relation().fromKey());
     List<MadeEdge.Variant> variants = new ArrayList<>(1);
-    Subject subject = null;
+    EdgeType first = null;
     for (VertexType from : source.types()) {
       for (VertexType to : target.types()) {
         Step.Link link = step.link(from.index(), to.index());
@@ -104,7 +106,7 @@ final class ConnectStep {
         if (type == null) {
           continue;
         }
-        subject = subject == null ? Subject.edge(from.name(), type.relation(), to.name()) : subject;
+        first = first == null ? type : first;
         if (source.end() != null && target.end() != null) {
           variants.add(
               maker.variant(
@@ -127,9 +129,7 @@ final class ConnectStep {
       return;
     }
     out.skip(
-        subject == null
-            ? maker.subject(source.types().get(0), named, target.types().get(0))
-            : subject,
+        first == null ? maker.subject(source.types().get(0), named, target.types().get(0)) : Subject.edge(first.source(), first.relation(), first.target()),
         why,
         step.span(),
         () -> EdgeMaker.describe(source, named, target));
@@ -176,20 +176,11 @@ final class ConnectStep {
   private List<Found> find(Step.End end, Step.End other) {
     List<Found> found = new ArrayList<>(1);
     if (end.isReference()) {
-      List<Value> given = new ArrayList<>(1);
-      end.candidates().get(0).fields().forEach(field -> given.add(level.get(field)));
-      if (given.size() == 1 && given.get(0) instanceof Value.Items list) {
+      List<String> fields = end.candidates().get(0).fields();
+if (fields.size() == 1 && level.get(fields.get(0)) instanceof Value.Items list) {
         out.checkRoomFor(list.values().size());
-        list.values().forEach(item -> found.add(reference(end, candidate -> List.of(item))));
-      } else {
-        found.add(
-            reference(
-                end,
-                candidate ->
-                    end.candidates().size() == 1
-                        ? given
-                        : candidate.fields().stream().map(level::get).toList()));
-      }
+        list.values().forEach(item -> found.add(reference(end, item)));
+} else { return List.of(reference(end, null)); }
     } else {
       for (Occurrence vertex : nearest(end, other)) {
         MadeEdge.End local = maker.end(vertex, VertexType.PRIMARY);
@@ -207,13 +198,19 @@ final class ConnectStep {
         end.isReference() ? Skip.END_WITHOUT_KEY : Skip.END_NOT_IN_RECORD);
   }
 
-  private Found reference(Step.End end, Function<Step.Candidate, List<Value>> values) {
+  private List<Value> given(Step.Candidate candidate) {
+Value[] given = new Value[candidate.fields().size()];
+for (int i = 0; i < given.length; i++) { given[i] = level.get(candidate.fields().get(i)); }
+return Arrays.asList(given); }
+
+/** By one item of a list of keys, or else by each candidate's own fields. */
+private Found reference(Step.End end, @Nullable Value item) {
     List<MadeEdge.Wanted> keys = new ArrayList<>(1);
     List<VertexType> types = new ArrayList<>(1);
     Rejection failure = null;
     for (Step.Candidate candidate : end.candidates()) {
       try {
-        MadeEdge.Wanted wanted = maker.reference(candidate, values.apply(candidate));
+        MadeEdge.Wanted wanted = maker.reference(candidate, item != null ? List.of(item) : given(candidate));
         if (wanted != null) {
           keys.add(wanted);
           types.add(wanted.type());
@@ -236,25 +233,25 @@ final class ConnectStep {
     String role = end.role();
     List<Occurrence> found = new ArrayList<>(1);
     for (Level at = level; at != null && found.isEmpty(); at = at.parent) {
-      collect(at, end, vertex -> Objects.equals(vertex.role, role), found);
+      collect(at, end, Objects::equals, role, found);
       if (found.isEmpty() && role == null) {
-        collect(at, end, vertex -> !Objects.equals(vertex.role, other.role()), found);
+        collect(at, end, (its, taken) -> !Objects.equals(its, taken), other.role(), found);
       }
     }
     if (found.isEmpty() && role == null) {
-      level.children.forEach(
-          child -> child.forEach(below -> collect(below, end, vertex -> true, found)));
+      List<Level> levels = level.withAllBelow();
+for (Level below : levels.subList(1, levels.size())) { collect(below, end, (its, any) -> true, null, found); }
     }
     return found;
   }
 
-  private static void collect(
-      Level at, Step.End end, Predicate<Occurrence> fits, List<Occurrence> found) {
-    for (Occurrence made : at.made) {
+  /** The test is of a vertex's role and the given one. */
+private static void collect(Level at, Step.End end, BiPredicate<@Nullable String, @Nullable String> fits, @Nullable String role, List<Occurrence> found) {
+    for (int i = 0; i < at.made.size(); i++) { Occurrence made = at.made.get(i);
       Occurrence vertex = made.earlier == null ? made : made.earlier;
       for (Step.Candidate candidate : end.candidates()) {
         if (candidate.type() == vertex.type().index()
-            && fits.test(vertex)
+            && fits.test(vertex.role, role)
             && (vertex == made || vertex.level != at)) {
           found.add(vertex);
         }

@@ -180,14 +180,16 @@ final class EdgeMaker {
   MadeEdge.@Nullable Wanted reference(Step.Candidate candidate, List<Value> given) {
     VertexType type = schema.vertex(candidate.type());
     List<String> fields = type.keyFields(candidate.key());
+    if (fields.size() == 1) { return wanted(type, candidate.key(), Struct.of(fields.get(0), convert(type, fields.get(0), given.get(0)))); }
     Struct.Builder converted = Struct.builder();
     for (int i = 0; i < fields.size(); i++) {
-      Property property = requireNonNull(type.property(fields.get(i)));
-      converted.put(
-          property.name(), values.convert(Subject.vertex(type.name()), property, given.get(i)));
+      converted.put(fields.get(i), convert(type, fields.get(i), given.get(i)));
     }
     return wanted(type, candidate.key(), converted.build());
   }
+
+private Value convert(VertexType type, String field, Value given) {
+return values.convert(Subject.vertex(type.name()), requireNonNull(type.property(field)), given); }
 
   private MadeEdge.@Nullable Wanted wanted(VertexType type, int key, Struct properties) {
     Struct found = Keys.of(type.keyFields(key), properties);
@@ -196,33 +198,25 @@ final class EdgeMaker {
     }
     Keys.check(Subject.vertex(type.name()), found);
     Value[] stored = new Value[found.size()];
-    Arrays.setAll(
-        stored,
-        i -> {
-          boolean typed = requireNonNull(type.property(found.name(i))).type() != ValueType.ANY;
-          return values.store.hold(
-              found.value(i),
-              typed,
-              lost -> {
-                if (!typed) {
-                  throw PropertyValues.inexactKey(lost);
-                }
-              });
-        });
-    return new MadeEdge.Wanted(type, key, found.withValues(stored));
+    boolean changed = false;
+for (int i = 0; i < stored.length; i++) {
+boolean typed = requireNonNull(type.property(found.name(i))).type() != ValueType.ANY;
+stored[i] = values.store.hold(found.value(i), typed, typed ? lost -> {} : lost -> { throw PropertyValues.inexactKey(lost); });
+changed |= !stored[i].equals(found.value(i));
+}
+return new MadeEdge.Wanted(type, key, changed ? found.withValues(stored) : found);
   }
 
   void add(MadeEdge edge, Expansion out) {
-    for (MadeEdge.End end : List.of(edge.source(), edge.target())) {
+    admit(edge.source(), edge.policy()); admit(edge.target(), edge.policy()); out.edges().add(edge); }
+
+private void admit(MadeEdge.End end, MadeEdge.Policy policy) {
       if (end instanceof MadeEdge.Local local) {
         local.vertex().awaited = local.vertex().isProvisional();
-      } else if (edge.policy().missing() == Step.Missing.CREATE) {
-        Struct key = ((MadeEdge.Reference) end).keys().get(0).values();
-        values.store.checkIndexKey(key.names(), key);
-      }
-    }
-    out.edges().add(edge);
-  }
+      } else if (policy.missing() == Step.Missing.CREATE) {
+        MadeEdge.Wanted key = ((MadeEdge.Reference) end).keys().get(0);
+        values.store.checkIndexKey(key.type().keyFields(key.key()), key.values());
+      } }
 
   static String describe(Object source, @Nullable String relation, Object target) {
     return source

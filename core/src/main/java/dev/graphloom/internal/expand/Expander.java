@@ -95,12 +95,13 @@ public final class Expander {
     Expansion out = new Expansion(subject, limits.recordElements());
     out.trace = trace;
     walker.walk(top, out);
-    List<Occurrence> vertices = new ArrayList<>();
-    top.forEach(level -> vertices.addAll(level.made));
+    List<Level> levels = top.withAllBelow();
+List<Occurrence> vertices = new ArrayList<>();
+for (Level level : levels) { if (!level.made.isEmpty()) {vertices.addAll(level.made);} }
     finisher.finish(top, vertices, ids.of(read, record), out);
     PairSteps pairs = new PairSteps(plan.schema(), edges, vertices, out);
-    top.forEach(level -> runEdgeSteps(level, pairs, out));
-    inferred.forEach(step -> pairs.infer(step, top));
+    for (Level level : levels) { runEdgeSteps(level, pairs, out); }
+for (Step.Pair step : inferred) { pairs.infer(step, top); }
     return Optional.of(out);
   }
 

@@ -136,11 +136,13 @@ final class Level implements Expressions.Scope {
     return view.build();
   }
 
-  /** Calls back with this level and those below, a parent before its children. */
-  void forEach(Consumer<Level> visitor) {
-    visitor.accept(this);
+  /** This level and those below, a parent before its children. */
+List<Level> withAllBelow() { List<Level> levels = new ArrayList<>(); addAllTo(levels); return levels; }
+
+private void addAllTo(List<Level> levels) {
+    levels.add(this);
     for (int i = 0; i < children.size(); i++) {
-      children.get(i).forEach(visitor);
+      children.get(i).addAllTo(levels);
     }
   }
 

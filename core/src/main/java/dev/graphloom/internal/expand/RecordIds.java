@@ -73,7 +73,7 @@ final class RecordIds {
       walker.compute(top);
       walker.walk(top, unused);
       List<Occurrence> vertices = new ArrayList<>();
-      top.forEach(level -> vertices.addAll(level.made));
+      top.withAllBelow().forEach(level -> vertices.addAll(level.made));
       vertices.forEach(vertex -> finisher.convert(vertex, unused));
       GeneratedIds ids = new GeneratedIds(record);
       for (Occurrence vertex : vertices) {

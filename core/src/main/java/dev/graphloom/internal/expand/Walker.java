@@ -79,7 +79,7 @@ final class Walker {
     } else if (step.keys().isEmpty()) {
       enter(step, level, null, level.value, out);
     } else {
-      step.keys().forEach(key -> enter(step, level, key, level.get(key), out));
+      for (String key : step.keys()) { enter(step, level, key, level.get(key), out); }
     }
   }
 

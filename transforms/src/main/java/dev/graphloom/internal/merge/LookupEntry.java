@@ -71,7 +71,7 @@ final class LookupEntry {
     out.writeByte(CREATING_QUESTION);
     out.writeCount(key.type().index());
     out.writeCount(key.key());
-    key.values().values().forEach(value -> merging.codec.writeCanonical(value, out));
+    for (int i = 0; i < key.values().size(); i++) { merging.codec.writeCanonical(key.values().value(i), out); }
   }
 
   /** Asks what became of the vertex at a position. */

@@ -88,7 +88,9 @@ record MergeEdges(Merging merging) implements GroupStage {
     @Override
     public void accept(Slice first, Groups rest) {
       Ends ends = readEnds(first.group());
-      if (ends.type().identities().size() > 1) {
+      EdgeEntry alone = rest.hasNext() || !ends.account().rules.leavesOneAlone() ? null : EdgeEntry.read(merging, first.payload());
+if (alone != null && !alone.isSummary()) { emit(ends, alone.properties(), List.of(), 1, 0); }
+else if (ends.type().identities().size() > 1) {
         settleBySeveralKeys(ends, first, rest);
       } else {
         settleNeighbours(ends, first, rest);
@@ -187,11 +189,14 @@ record MergeEdges(Merging merging) implements GroupStage {
     }
 
     private void emit(Ends ends, Kept kept, long copy) {
-      Account account = ends.account();
-      Struct stored = account.rules.stored(account.finish(kept.fold, kept.first, ends::toString));
-      account.prepared(stored, kept.occurrences);
+      Struct merged = ends.account().finish(kept.fold, kept.first, ends::toString);
+emit(ends, merged, kept.fold.defaulted(), kept.occurrences, copy); }
+
+private void emit(Ends ends, Struct merged, List<String> defaulted, long occurrences, long copy) {
+Struct stored = ends.account().rules.stored(merged);
+ends.account().prepared(stored, occurrences);
       Edge edge = new Edge(ends.source(), ends.relation(), ends.target(), stored, copy);
-      writer.add(new Merged(edge, kept.fold.defaulted()));
+      writer.add(new Merged(edge, defaulted));
       degrees.count(edge);
     }
 

@@ -12,18 +12,19 @@ import java.util.List;
 record MergeVertices(Merging merging) implements GroupStage {
   @Override
   public List<Channel> channels() {
-    return VertexOutput.channels(merging, Merging.LOOKUPS);
+    return VertexOutput.channels(merging, Merging.LOOKUPS, Merging.EDGES);
   }
 
   @Override
   public Folder folder(Outbox out) {
     VertexOutput output = new VertexOutput(merging, out);
+Settlement settlement = new Settlement(merging, out);
     return new Folder() {
       @Override
       public void accept(Slice first, Groups rest) {
         OneVertex vertex =
-            new OneVertex(merging, merging.schema.vertex(first.group().readInt()), output, out);
-        for (Slice entry = first; entry != null; entry = rest.next()) {
+            new OneVertex(merging, merging.schema.vertex(first.group().readInt()), output, settlement, out);
+ for (Slice entry = first; entry != null; entry = rest.next()) {
           vertex.add(Position.read(entry.subkey()), VertexEntry.read(merging, entry.payload()));
         }
         vertex.finish();

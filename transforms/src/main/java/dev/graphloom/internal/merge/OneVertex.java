@@ -1,4 +1,5 @@
 package dev.graphloom.internal.merge;
+import java.util.List;
 
 import static java.util.Objects.requireNonNull;
 
@@ -27,7 +28,8 @@ final class OneVertex {
   private final Merging merging;
   private final VertexType type;
   private final VertexOutput output;
-  private final Outbox out;
+  private final Settlement settlement;
+private final Outbox out;
   private final PropertyFold fold;
 
   /** Occurrences whose edges cannot be told the key while it may still turn from 1.0 to 1. */
@@ -39,11 +41,12 @@ final class OneVertex {
   private long occurrences;
   private long copies;
 
-  OneVertex(Merging merging, VertexType type, VertexOutput output, Outbox out) {
+  OneVertex(Merging merging, VertexType type, VertexOutput output, Settlement settlement, Outbox out) {
     this.merging = merging;
     this.type = type;
     this.output = output;
-    this.out = out;
+    this.settlement = settlement;
+this.out = out;
     this.fold = new PropertyFold(output.account(type).rules);
   }
 
@@ -101,12 +104,14 @@ final class OneVertex {
   private void addCopy(Position at, VertexEntry entry) {
     String field = type.identity().get(0);
     String id = GeneratedIds.ofCopy(entry.properties().get(field).asText(), copies++);
-    Struct properties = entry.properties().toBuilder().put(field, Value.of(id)).build();
+    Struct properties = copies == 1 ? entry.properties() : entry.properties().toBuilder().put(field, Value.of(id)).build();
     Struct own = keyOf(properties);
     PropertyFold alone = PropertyFold.of(output.account(type).rules, properties);
     emit(own, output.account(type).finish(alone, at, () -> Values.show(own)), alone, 1, at);
+    Identity identity = new Identity(type.name(), own);
+for (OpenEdge rider : entry.riders()) { settlement.settle(rider, List.of(Answer.of(identity))); }
     if (entry.kind().isAwaited()) {
-      LookupEntry.announce(merging, at, new Identity(type.name(), own), out);
+      LookupEntry.announce(merging, at, identity, out);
     }
   }
 

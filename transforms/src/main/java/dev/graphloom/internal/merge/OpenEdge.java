@@ -120,7 +120,7 @@ record OpenEdge(
     } else if (end instanceof Sought sought) {
       out.writeByte(SOUGHT);
       out.writeCount(sought.questions());
-      sought.reference().keys().forEach(key -> merging.writeWanted(key, out));
+      for (MadeEdge.Wanted key : sought.reference().keys()) { merging.writeWanted(key, out); }
     }
   }
 
@@ -131,7 +131,7 @@ record OpenEdge(
       return kind == KNOWN ? new Known(identity) : new Awaited(identity, in.readInt());
     }
     MadeEdge.Wanted[] keys = new MadeEdge.Wanted[in.readInt()];
-    Arrays.setAll(keys, i -> merging.readWanted(in));
+    for (int i = 0; i < keys.length; i++) { keys[i] = merging.readWanted(in); }
     return new Sought(new MadeEdge.Reference(Arrays.asList(keys)));
   }
 }

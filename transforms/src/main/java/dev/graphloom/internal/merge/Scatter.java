@@ -1,4 +1,5 @@
 package dev.graphloom.internal.merge;
+import java.util.List;
 
 import dev.graphloom.internal.expand.Expansion;
 import dev.graphloom.internal.expand.MadeEdge;
@@ -11,6 +12,7 @@ public final class Scatter {
   private final EdgeSender edges;
   private final QuestionSender questions;
   private final SureEdges sure;
+private final Riders riders;
   private final DataNames names;
 
   public Scatter(Merging merging, Outbox out) {
@@ -18,16 +20,21 @@ public final class Scatter {
     this.edges = new EdgeSender(merging, out);
     this.questions = new QuestionSender(merging, out);
     this.sure = new SureEdges(merging, out, edges);
-    this.names = new DataNames(merging);
+    this.riders = new Riders(merging, out);
+this.names = new DataNames(merging);
   }
 
   public void add(Position record, Expansion expansion) {
-    for (Occurrence vertex : expansion.vertices()) {
-      vertices.add(record.withOrder(vertex.order()), vertex);
+    riders.clear();
+    List<MadeEdge> made = expansion.edges();
+    for (int order = 0; order < made.size(); order++) {
+      add(record.withOrder(order), made.get(order));
     }
-    int order = 0;
-    for (MadeEdge edge : expansion.edges()) {
-      add(record.withOrder(order++), edge);
+    for (Occurrence vertex : expansion.vertices()) {
+      Position at = record.withOrder(vertex.order());
+      if (!riders.send(at, vertex)) {
+        vertices.add(at, vertex);
+      }
     }
   }
 
@@ -55,7 +62,7 @@ public final class Scatter {
       edges.send(at, from.vertex(), to.vertex(), made.variants().get(0));
     } else {
       OpenEdge open = new OpenEdge(at, source, target, made.variants(), made.policy());
-      if (!sure.send(open)) {
+      if (!riders.take(made, open) && !sure.send(open)) {
         questions.ask(open);
       }
     }

@@ -81,15 +81,9 @@ final class SureEdges {
     Identity end = new Identity(key.type().name(), key.values());
     edges.send(
         edge.at(), forSource ? end : known.vertex(), forSource ? known.vertex() : end, variant);
-    Earliest earliest =
-        held.computeIfAbsent(
-            new Asked(
-                variant.type().index(),
-                variant.relation(),
-                forSource,
-                key.values(),
-                edge.policy().search()),
-            absent -> new Earliest(edge));
+    Asked asked = new Asked(variant.type().index(), variant.relation(), forSource, key.values(), edge.policy().search());
+Earliest earliest = held.get(asked);
+if (earliest == null) { earliest = new Earliest(edge); held.put(asked, earliest); }
     earliest.edges++;
     if (edge.at().compareTo(earliest.edge.at()) < 0) {
       earliest.edge = edge;

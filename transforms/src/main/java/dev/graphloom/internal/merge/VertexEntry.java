@@ -15,12 +15,13 @@ import java.util.List;
  *
  * @param count how many occurrences it stands for
  * @param origins in the summary of a load's hub, where each property came from; else empty
+ * @param riders of a generated vertex, the {@link Riders}; else empty
  */
-record VertexEntry(Kind kind, long count, Struct properties, List<Position> origins) {
+record VertexEntry(Kind kind, long count, Struct properties, List<Position> origins, List<OpenEdge> riders) {
   private static final List<Kind> KINDS = List.of(Kind.values());
 
   VertexEntry(Kind kind, long count, Struct properties) {
-    this(kind, count, properties, List.of());
+    this(kind, count, properties, List.of(), List.of());
   }
 
   enum Kind {
@@ -71,17 +72,17 @@ record VertexEntry(Kind kind, long count, Struct properties, List<Position> orig
     for (int i = 0; i < origins.size(); i++) {
       origins.get(i).writeTo(out);
     }
+    for (int i = 0; i < riders.size(); i++) { riders.get(i).writeTo(merging, out); }
   }
 
   static VertexEntry read(Merging merging, ByteSource in) {
     Kind kind = kind(in);
     long count = in.readCount();
     Struct properties = merging.codec.readStruct(in);
-    List<Position> origins = in.hasMore() ? new ArrayList<>() : List.of();
-    while (in.hasMore()) {
-      origins.add(Position.read(in));
-    }
-    return new VertexEntry(kind, count, properties, origins);
+    if (!in.hasMore()) { return new VertexEntry(kind, count, properties); }
+List<Position> origins = new ArrayList<>(); List<OpenEdge> riders = new ArrayList<>();
+while (in.hasMore()) { if (kind.isGenerated()) { riders.add(OpenEdge.read(merging, in)); } else { origins.add(Position.read(in)); } }
+return new VertexEntry(kind, count, properties, origins, riders);
   }
 
   static Kind kind(ByteSource in) {

@@ -21,6 +21,7 @@ record Task(List<Part> parts, long mostRecords, boolean handOn) implements Seria
   private static final long SMALLEST_BYTES = 256 << 10;
   private static final long LARGEST_BYTES = 32 << 20;
   private static final int TASKS_PER_WORKER = 4;
+private static final long WORTH_SLEEPING_BYTES = 4 << 20;
 
   /** Below this, moving records costs more than idle workers do. */
   private static final long HAND_ON_BYTES = 128 << 20;
@@ -66,8 +67,8 @@ record Task(List<Part> parts, long mostRecords, boolean handOn) implements Seria
         (resource, parts) ->
             tasks.add(
                 new Task(List.copyOf(parts), plan.resources().get(resource).maxRows(), false)));
-    if (tasks.isEmpty()) {
-      // Even a job with nothing to read must leave a receipt.
+    // Even a job with nothing to read must leave a receipt, and a worker with no task may poll.
+    while (tasks.size() < (survey.estimatedBytes() < WORTH_SLEEPING_BYTES ? 1 : workers)) {
       tasks.add(new Task(List.of(), 0, false));
     }
     // The longest first, so that no worker starts one while the others are finishing.

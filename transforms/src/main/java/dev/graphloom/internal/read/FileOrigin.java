@@ -45,6 +45,11 @@ record FileOrigin(
   /** Beyond two records, how far past its header a CSV file may be read to find its layout. */
   private static final long CSV_LOOK_BYTES = 2 << 20;
 
+  /** A file of middling size still gives each core of a small machine its share. */
+  private static final int FEWEST_PARTS = 4;
+
+  private static final long SMALLEST_PART_BYTES = 4 << 20;
+
   @Override
   public String name() {
     return file.name();
@@ -92,14 +97,13 @@ record FileOrigin(
   private record Checked(DataFile file, List<Part> parts) {}
 
   /** One pass gives the checksums and, for a large plain file, where to cut and on which line. */
-  private Checked check(long splitBytes) throws IOException {
+  private Checked check(long mostBytes) throws IOException {
     if (file.member() != null) {
       return new Checked(file, List.of());
     }
-    if (!file.isPlain()
-        || !format.matches("jsonl?|[ct]sv|xml")
-        || !isLargerThan(splitBytes * 3 / 2)
-        || !canBeCut()) {
+    long size = file.isPlain() && format.matches("jsonl?|[ct]sv|xml") ? storedSize() : 0;
+    long splitBytes = Math.min(mostBytes, Math.max(SMALLEST_PART_BYTES, size / FEWEST_PARTS));
+    if (size <= splitBytes * 3 / 2 || !canBeCut()) {
       return new Checked(file.pinned(), List.of());
     }
     Checksums.Builder sums = new Checksums.Builder();
@@ -133,9 +137,10 @@ record FileOrigin(
                 .toList());
   }
 
-  private boolean isLargerThan(long bytes) throws IOException {
+  /** Zero if it cannot be read in ranges. */
+private long storedSize() throws IOException {
     try (ReadableByteChannel stored = file.stored()) {
-      return stored instanceof SeekableByteChannel seekable && seekable.size() > bytes;
+      return stored instanceof SeekableByteChannel seekable ? seekable.size() : 0;
     }
   }
 

@@ -18,16 +18,18 @@ final class LastTasks implements AutoCloseable {
   private static final Map<String, LastTasks> OPEN = new ConcurrentHashMap<>();
 
   private final String job = UUID.randomUUID().toString();
-  private int unstarted;
+  private final int threads;
+private int expected;
+private int unstarted;
   private int running;
   private boolean isOver;
 
-  LastTasks() {
+  LastTasks(int threads) { this.threads = threads;
     OPEN.put(job, this);
   }
 
   synchronized void expect(int tasks) {
-    unstarted += tasks;
+    expected += tasks; unstarted += tasks;
   }
 
   /** For a stage whose elements are expected tasks. */
@@ -58,7 +60,8 @@ final class LastTasks implements AutoCloseable {
 
   private synchronized void await() throws InterruptedIOException {
     try {
-      while (unstarted == 0 && running > 0 && !isOver) {
+      // A task that has not started may need this thread, unless there is one for each.
+while ((unstarted == 0 || expected <= threads) && unstarted + running > 0 && !isOver) {
         wait();
       }
     } catch (InterruptedException e) {

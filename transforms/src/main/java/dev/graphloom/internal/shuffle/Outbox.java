@@ -94,9 +94,9 @@ public final class Outbox {
       sendTo(channel, grouping.address(sent), sent);
       return;
     }
-    buffers
-        .computeIfAbsent(channel, key -> new Partitions(key))
-        .add(channel.shuffled() ? grouping.partition(sent) : 0, sent);
+    Partitions partitions = buffers.get(channel);
+if (partitions == null) { partitions = new Partitions(channel); buffers.put(channel, partitions); }
+partitions.add(channel.shuffled() ? grouping.partition(sent) : 0, sent);
     flushIfFull();
   }
 

@@ -33,7 +33,7 @@ class LastTasksTest {
 
   @Test
   void aThreadGoesOnWhileATaskIsUnstarted() throws Exception {
-    try (LastTasks tasks = new LastTasks()) {
+    try (LastTasks tasks = new LastTasks(2)) {
       tasks.expect(3);
       FutureTask<Boolean> slow = startSlowTask(tasks);
       bundle(tasks, () -> {});
@@ -45,7 +45,7 @@ class LastTasksTest {
 
   @Test
   void anIdleThreadSleepsUntilTheLastTaskEnds() throws Exception {
-    try (LastTasks tasks = new LastTasks()) {
+    try (LastTasks tasks = new LastTasks(2)) {
       tasks.expect(2);
       startSlowTask(tasks);
       FutureTask<Boolean> idle = new FutureTask<>(() -> bundle(tasks, () -> {}));
@@ -62,7 +62,7 @@ class LastTasksTest {
 
   @Test
   void nobodyWaitsOnceATaskHasFailed() throws Exception {
-    try (LastTasks tasks = new LastTasks()) {
+    try (LastTasks tasks = new LastTasks(2)) {
       tasks.expect(3);
       FutureTask<Boolean> slow = startSlowTask(tasks);
       assertThatIOException()

@@ -53,12 +53,11 @@ record BoltFill(Bolt bolt, Duration timeout, BooleanSupplier exists) implements 
     List<CompletableFuture<Void>> upTo = new ArrayList<>();
     try {
       CompletableFuture<Void> planned = CompletableFuture.runAsync(() -> plan(statements), writers);
-      Optional<NumberedGraph> read = NumberedGraph.read(layout, contents);
-      planned.get();
-      NumberedGraph graph = read.orElseThrow(() -> giveUp("an edge ends at a stored vertex"));
+      NumberedGraph graph = NumberedGraph.read(layout, contents).orElseThrow(() -> giveUp("an edge ends at a stored vertex"));
       List<Neighbourhoods.Batch> batches =
           Neighbourhoods.of(graph, contents.batchRows(), contents.writers());
-      long[] ids = new long[graph.vertices.size()];
+      planned.get();
+long[] ids = new long[graph.vertices.size()];
       for (Neighbourhoods.Batch batch : batches) {
         CompletableFuture<Void> needed =
             batch.needs() < 0 ? CompletableFuture.completedFuture(null) : upTo.get(batch.needs());
