@@ -22,9 +22,7 @@ import java.time.ZonedDateTime;
 import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,24 +56,34 @@ public final class ValueCodec implements Serializable {
   private static final int POINT = 17;
 
   private final List<String> dictionary;
-  
-/** Each name at or after its hash. A shared map's calls are too varied for the JIT to inline. */
-private final @Nullable String[] names;
-private final int[] codes;
+
+  /** Each name at or after its hash. A shared map's calls are too varied for the JIT to inline. */
+  private final @Nullable String[] names;
+
+  private final int[] codes;
 
   public ValueCodec(List<String> dictionary) {
     this.dictionary = List.copyOf(dictionary);
     this.names = new String[4 * Integer.highestOneBit(dictionary.size() + 1)];
-this.codes = new int[names.length];
-Arrays.fill(codes, 1);
-for (int i = 0; i < dictionary.size(); i++) { int slot = slotOf(dictionary.get(i));
-if (names[slot] != null) { throw new IllegalArgumentException("a name repeats in " + dictionary); }
-names[slot] = dictionary.get(i); codes[slot] = i + 2; } }
+    this.codes = new int[names.length];
+    Arrays.fill(codes, 1);
+    for (int i = 0; i < dictionary.size(); i++) {
+      int slot = slotOf(dictionary.get(i));
+      if (names[slot] != null) {
+        throw new IllegalArgumentException("a name repeats in " + dictionary);
+      }
+      names[slot] = dictionary.get(i);
+      codes[slot] = i + 2;
+    }
+  }
 
-private int slotOf(String name) {
-int slot = name.hashCode() & (names.length - 1);
-while (names[slot] != null && !name.equals(names[slot])) { slot = (slot + 1) & (names.length - 1); }
-return slot; }
+  private int slotOf(String name) {
+    int slot = name.hashCode() & (names.length - 1);
+    while (names[slot] != null && !name.equals(names[slot])) {
+      slot = (slot + 1) & (names.length - 1);
+    }
+    return slot;
+  }
 
   public List<String> dictionary() {
     return dictionary;

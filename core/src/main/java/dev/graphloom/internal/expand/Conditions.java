@@ -32,7 +32,8 @@ final class Conditions {
   }
 
   boolean holds(Condition condition, Level level) {
-    return (condition instanceof Condition.All all && all.parts().isEmpty()) || holds(condition, level, level::get);
+    return (condition instanceof Condition.All all && all.parts().isEmpty())
+        || holds(condition, level, level::get);
   }
 
   /** Rejects the record if the answer turns on whether a number is text. */

@@ -1,6 +1,4 @@
 package dev.graphloom.internal.expand;
-import java.util.Arrays;
-import java.util.function.BiPredicate;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,12 +10,12 @@ import dev.graphloom.internal.plan.Step;
 import dev.graphloom.internal.plan.VertexType;
 import dev.graphloom.internal.tally.Subject;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one {@code connect} step on one level: an edge that names its ends outright. */
@@ -129,7 +127,9 @@ final class ConnectStep {
       return;
     }
     out.skip(
-        first == null ? maker.subject(source.types().get(0), named, target.types().get(0)) : Subject.edge(first.source(), first.relation(), first.target()),
+        first == null
+            ? maker.subject(source.types().get(0), named, target.types().get(0))
+            : Subject.edge(first.source(), first.relation(), first.target()),
         why,
         step.span(),
         () -> EdgeMaker.describe(source, named, target));
@@ -177,10 +177,12 @@ final class ConnectStep {
     List<Found> found = new ArrayList<>(1);
     if (end.isReference()) {
       List<String> fields = end.candidates().get(0).fields();
-if (fields.size() == 1 && level.get(fields.get(0)) instanceof Value.Items list) {
+      if (fields.size() == 1 && level.get(fields.get(0)) instanceof Value.Items list) {
         out.checkRoomFor(list.values().size());
         list.values().forEach(item -> found.add(reference(end, item)));
-} else { return List.of(reference(end, null)); }
+      } else {
+        return List.of(reference(end, null));
+      }
     } else {
       for (Occurrence vertex : nearest(end, other)) {
         MadeEdge.End local = maker.end(vertex, VertexType.PRIMARY);
@@ -199,18 +201,22 @@ if (fields.size() == 1 && level.get(fields.get(0)) instanceof Value.Items list) 
   }
 
   private List<Value> given(Step.Candidate candidate) {
-Value[] given = new Value[candidate.fields().size()];
-for (int i = 0; i < given.length; i++) { given[i] = level.get(candidate.fields().get(i)); }
-return Arrays.asList(given); }
+    Value[] given = new Value[candidate.fields().size()];
+    for (int i = 0; i < given.length; i++) {
+      given[i] = level.get(candidate.fields().get(i));
+    }
+    return Arrays.asList(given);
+  }
 
-/** By one item of a list of keys, or else by each candidate's own fields. */
-private Found reference(Step.End end, @Nullable Value item) {
+  /** By one item of a list of keys, or else by each candidate's own fields. */
+  private Found reference(Step.End end, @Nullable Value item) {
     List<MadeEdge.Wanted> keys = new ArrayList<>(1);
     List<VertexType> types = new ArrayList<>(1);
     Rejection failure = null;
     for (Step.Candidate candidate : end.candidates()) {
       try {
-        MadeEdge.Wanted wanted = maker.reference(candidate, item != null ? List.of(item) : given(candidate));
+        MadeEdge.Wanted wanted =
+            maker.reference(candidate, item != null ? List.of(item) : given(candidate));
         if (wanted != null) {
           keys.add(wanted);
           types.add(wanted.type());
@@ -240,14 +246,22 @@ private Found reference(Step.End end, @Nullable Value item) {
     }
     if (found.isEmpty() && role == null) {
       List<Level> levels = level.withAllBelow();
-for (Level below : levels.subList(1, levels.size())) { collect(below, end, (its, any) -> true, null, found); }
+      for (Level below : levels.subList(1, levels.size())) {
+        collect(below, end, (its, any) -> true, null, found);
+      }
     }
     return found;
   }
 
   /** The test is of a vertex's role and the given one. */
-private static void collect(Level at, Step.End end, BiPredicate<@Nullable String, @Nullable String> fits, @Nullable String role, List<Occurrence> found) {
-    for (int i = 0; i < at.made.size(); i++) { Occurrence made = at.made.get(i);
+  private static void collect(
+      Level at,
+      Step.End end,
+      BiPredicate<@Nullable String, @Nullable String> fits,
+      @Nullable String role,
+      List<Occurrence> found) {
+    for (int i = 0; i < at.made.size(); i++) {
+      Occurrence made = at.made.get(i);
       Occurrence vertex = made.earlier == null ? made : made.earlier;
       for (Step.Candidate candidate : end.candidates()) {
         if (candidate.type() == vertex.type().index()

@@ -17,7 +17,6 @@ import dev.graphloom.internal.plan.VertexType;
 import dev.graphloom.internal.tally.Subject;
 import dev.graphloom.spi.Table.Index;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
@@ -180,7 +179,12 @@ final class EdgeMaker {
   MadeEdge.@Nullable Wanted reference(Step.Candidate candidate, List<Value> given) {
     VertexType type = schema.vertex(candidate.type());
     List<String> fields = type.keyFields(candidate.key());
-    if (fields.size() == 1) { return wanted(type, candidate.key(), Struct.of(fields.get(0), convert(type, fields.get(0), given.get(0)))); }
+    if (fields.size() == 1) {
+      return wanted(
+          type,
+          candidate.key(),
+          Struct.of(fields.get(0), convert(type, fields.get(0), given.get(0))));
+    }
     Struct.Builder converted = Struct.builder();
     for (int i = 0; i < fields.size(); i++) {
       converted.put(fields.get(i), convert(type, fields.get(i), given.get(i)));
@@ -188,8 +192,9 @@ final class EdgeMaker {
     return wanted(type, candidate.key(), converted.build());
   }
 
-private Value convert(VertexType type, String field, Value given) {
-return values.convert(Subject.vertex(type.name()), requireNonNull(type.property(field)), given); }
+  private Value convert(VertexType type, String field, Value given) {
+    return values.convert(Subject.vertex(type.name()), requireNonNull(type.property(field)), given);
+  }
 
   private MadeEdge.@Nullable Wanted wanted(VertexType type, int key, Struct properties) {
     Struct found = Keys.of(type.keyFields(key), properties);
@@ -199,24 +204,36 @@ return values.convert(Subject.vertex(type.name()), requireNonNull(type.property(
     Keys.check(Subject.vertex(type.name()), found);
     Value[] stored = new Value[found.size()];
     boolean changed = false;
-for (int i = 0; i < stored.length; i++) {
-boolean typed = requireNonNull(type.property(found.name(i))).type() != ValueType.ANY;
-stored[i] = values.store.hold(found.value(i), typed, typed ? lost -> {} : lost -> { throw PropertyValues.inexactKey(lost); });
-changed |= !stored[i].equals(found.value(i));
-}
-return new MadeEdge.Wanted(type, key, changed ? found.withValues(stored) : found);
+    for (int i = 0; i < stored.length; i++) {
+      boolean typed = requireNonNull(type.property(found.name(i))).type() != ValueType.ANY;
+      stored[i] =
+          values.store.hold(
+              found.value(i),
+              typed,
+              typed
+                  ? lost -> {}
+                  : lost -> {
+                    throw PropertyValues.inexactKey(lost);
+                  });
+      changed |= !stored[i].equals(found.value(i));
+    }
+    return new MadeEdge.Wanted(type, key, changed ? found.withValues(stored) : found);
   }
 
   void add(MadeEdge edge, Expansion out) {
-    admit(edge.source(), edge.policy()); admit(edge.target(), edge.policy()); out.edges().add(edge); }
+    admit(edge.source(), edge.policy());
+    admit(edge.target(), edge.policy());
+    out.edges().add(edge);
+  }
 
-private void admit(MadeEdge.End end, MadeEdge.Policy policy) {
-      if (end instanceof MadeEdge.Local local) {
-        local.vertex().awaited = local.vertex().isProvisional();
-      } else if (policy.missing() == Step.Missing.CREATE) {
-        MadeEdge.Wanted key = ((MadeEdge.Reference) end).keys().get(0);
-        values.store.checkIndexKey(key.type().keyFields(key.key()), key.values());
-      } }
+  private void admit(MadeEdge.End end, MadeEdge.Policy policy) {
+    if (end instanceof MadeEdge.Local local) {
+      local.vertex().awaited = local.vertex().isProvisional();
+    } else if (policy.missing() == Step.Missing.CREATE) {
+      MadeEdge.Wanted key = ((MadeEdge.Reference) end).keys().get(0);
+      values.store.checkIndexKey(key.type().keyFields(key.key()), key.values());
+    }
+  }
 
   static String describe(Object source, @Nullable String relation, Object target) {
     return source

@@ -96,12 +96,20 @@ public final class Expander {
     out.trace = trace;
     walker.walk(top, out);
     List<Level> levels = top.withAllBelow();
-List<Occurrence> vertices = new ArrayList<>();
-for (Level level : levels) { if (!level.made.isEmpty()) {vertices.addAll(level.made);} }
+    List<Occurrence> vertices = new ArrayList<>();
+    for (Level level : levels) {
+      if (!level.made.isEmpty()) {
+        vertices.addAll(level.made);
+      }
+    }
     finisher.finish(top, vertices, ids.of(read, record), out);
     PairSteps pairs = new PairSteps(plan.schema(), edges, vertices, out);
-    for (Level level : levels) { runEdgeSteps(level, pairs, out); }
-for (Step.Pair step : inferred) { pairs.infer(step, top); }
+    for (Level level : levels) {
+      runEdgeSteps(level, pairs, out);
+    }
+    for (Step.Pair step : inferred) {
+      pairs.infer(step, top);
+    }
     return Optional.of(out);
   }
 

@@ -6,7 +6,6 @@ import dev.graphloom.internal.expression.Expressions;
 import dev.graphloom.internal.plan.Steps;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a pipeline on one value, and the view that its steps have of it. */
@@ -137,9 +136,13 @@ final class Level implements Expressions.Scope {
   }
 
   /** This level and those below, a parent before its children. */
-List<Level> withAllBelow() { List<Level> levels = new ArrayList<>(); addAllTo(levels); return levels; }
+  List<Level> withAllBelow() {
+    List<Level> levels = new ArrayList<>();
+    addAllTo(levels);
+    return levels;
+  }
 
-private void addAllTo(List<Level> levels) {
+  private void addAllTo(List<Level> levels) {
     levels.add(this);
     for (int i = 0; i < children.size(); i++) {
       children.get(i).addAllTo(levels);

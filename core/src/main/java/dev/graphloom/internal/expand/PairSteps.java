@@ -39,7 +39,9 @@ final class PairSteps {
     this.maker = maker;
     this.vertices = vertices;
     this.out = out;
-    for (Occurrence vertex : vertices) { present.set(vertex.type().index()); }
+    for (Occurrence vertex : vertices) {
+      present.set(vertex.type().index());
+    }
   }
 
   /** The top-level step as which a declaration acts. */

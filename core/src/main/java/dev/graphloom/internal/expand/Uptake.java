@@ -37,7 +37,7 @@ final class Uptake {
   Taken of(Level top) {
     Search search = new Search();
     search.test(top, resource.where());
-    top.forEach(search::visit);
+    top.withAllBelow().forEach(search::visit);
     return search.taken;
   }
 
@@ -79,7 +79,7 @@ final class Uptake {
         if (conditions.holds(connect.when(), level)) {
           for (String name : fields(connect)) {
             if (take(level, name, true).isNull()) {
-              level.forEach(below -> take(below, name, true));
+              level.withAllBelow().forEach(below -> take(below, name, true));
             }
           }
         }

@@ -79,7 +79,9 @@ final class Walker {
     } else if (step.keys().isEmpty()) {
       enter(step, level, null, level.value, out);
     } else {
-      for (String key : step.keys()) { enter(step, level, key, level.get(key), out); }
+      for (String key : step.keys()) {
+        enter(step, level, key, level.get(key), out);
+      }
     }
   }
 

@@ -119,7 +119,9 @@ public final class Counter {
   }
 
   private void offer(Sample sample) {
-if (samples.size() == SAMPLES && ORDER.compare(samples.get(SAMPLES - 1), sample) <= 0) { return; }
+    if (samples.size() == SAMPLES && ORDER.compare(samples.get(SAMPLES - 1), sample) <= 0) {
+      return;
+    }
     for (int i = 0; i < samples.size(); i++) {
       if (samples.get(i).text().equals(sample.text())) {
         if (ORDER.compare(samples.get(i), sample) <= 0) {

@@ -71,7 +71,9 @@ final class LookupEntry {
     out.writeByte(CREATING_QUESTION);
     out.writeCount(key.type().index());
     out.writeCount(key.key());
-    for (int i = 0; i < key.values().size(); i++) { merging.codec.writeCanonical(key.values().value(i), out); }
+    for (int i = 0; i < key.values().size(); i++) {
+      merging.codec.writeCanonical(key.values().value(i), out);
+    }
   }
 
   /** Asks what became of the vertex at a position. */

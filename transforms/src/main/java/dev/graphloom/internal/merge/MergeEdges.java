@@ -88,9 +88,13 @@ record MergeEdges(Merging merging) implements GroupStage {
     @Override
     public void accept(Slice first, Groups rest) {
       Ends ends = readEnds(first.group());
-      EdgeEntry alone = rest.hasNext() || !ends.account().rules.leavesOneAlone() ? null : EdgeEntry.read(merging, first.payload());
-if (alone != null && !alone.isSummary()) { emit(ends, alone.properties(), List.of(), 1, 0); }
-else if (ends.type().identities().size() > 1) {
+      EdgeEntry alone =
+          rest.hasNext() || !ends.account().rules.leavesOneAlone()
+              ? null
+              : EdgeEntry.read(merging, first.payload());
+      if (alone != null && !alone.isSummary()) {
+        emit(ends, alone.properties(), List.of(), 1, 0);
+      } else if (ends.type().identities().size() > 1) {
         settleBySeveralKeys(ends, first, rest);
       } else {
         settleNeighbours(ends, first, rest);
@@ -190,11 +194,13 @@ else if (ends.type().identities().size() > 1) {
 
     private void emit(Ends ends, Kept kept, long copy) {
       Struct merged = ends.account().finish(kept.fold, kept.first, ends::toString);
-emit(ends, merged, kept.fold.defaulted(), kept.occurrences, copy); }
+      emit(ends, merged, kept.fold.defaulted(), kept.occurrences, copy);
+    }
 
-private void emit(Ends ends, Struct merged, List<String> defaulted, long occurrences, long copy) {
-Struct stored = ends.account().rules.stored(merged);
-ends.account().prepared(stored, occurrences);
+    private void emit(
+        Ends ends, Struct merged, List<String> defaulted, long occurrences, long copy) {
+      Struct stored = ends.account().rules.stored(merged);
+      ends.account().prepared(stored, occurrences);
       Edge edge = new Edge(ends.source(), ends.relation(), ends.target(), stored, copy);
       writer.add(new Merged(edge, defaulted));
       degrees.count(edge);

@@ -18,13 +18,14 @@ record MergeVertices(Merging merging) implements GroupStage {
   @Override
   public Folder folder(Outbox out) {
     VertexOutput output = new VertexOutput(merging, out);
-Settlement settlement = new Settlement(merging, out);
+    Settlement settlement = new Settlement(merging, out);
     return new Folder() {
       @Override
       public void accept(Slice first, Groups rest) {
         OneVertex vertex =
-            new OneVertex(merging, merging.schema.vertex(first.group().readInt()), output, settlement, out);
- for (Slice entry = first; entry != null; entry = rest.next()) {
+            new OneVertex(
+                merging, merging.schema.vertex(first.group().readInt()), output, settlement, out);
+        for (Slice entry = first; entry != null; entry = rest.next()) {
           vertex.add(Position.read(entry.subkey()), VertexEntry.read(merging, entry.payload()));
         }
         vertex.finish();

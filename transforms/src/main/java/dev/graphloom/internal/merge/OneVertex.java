@@ -1,5 +1,4 @@
 package dev.graphloom.internal.merge;
-import java.util.List;
 
 import static java.util.Objects.requireNonNull;
 
@@ -18,6 +17,7 @@ import dev.graphloom.internal.plan.IdRule;
 import dev.graphloom.internal.plan.VertexType;
 import dev.graphloom.internal.shuffle.Outbox;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The occurrences of one identity, taken in source order. */
@@ -29,7 +29,7 @@ final class OneVertex {
   private final VertexType type;
   private final VertexOutput output;
   private final Settlement settlement;
-private final Outbox out;
+  private final Outbox out;
   private final PropertyFold fold;
 
   /** Occurrences whose edges cannot be told the key while it may still turn from 1.0 to 1. */
@@ -41,12 +41,13 @@ private final Outbox out;
   private long occurrences;
   private long copies;
 
-  OneVertex(Merging merging, VertexType type, VertexOutput output, Settlement settlement, Outbox out) {
+  OneVertex(
+      Merging merging, VertexType type, VertexOutput output, Settlement settlement, Outbox out) {
     this.merging = merging;
     this.type = type;
     this.output = output;
     this.settlement = settlement;
-this.out = out;
+    this.out = out;
     this.fold = new PropertyFold(output.account(type).rules);
   }
 
@@ -104,12 +105,17 @@ this.out = out;
   private void addCopy(Position at, VertexEntry entry) {
     String field = type.identity().get(0);
     String id = GeneratedIds.ofCopy(entry.properties().get(field).asText(), copies++);
-    Struct properties = copies == 1 ? entry.properties() : entry.properties().toBuilder().put(field, Value.of(id)).build();
+    Struct properties =
+        copies == 1
+            ? entry.properties()
+            : entry.properties().toBuilder().put(field, Value.of(id)).build();
     Struct own = keyOf(properties);
     PropertyFold alone = PropertyFold.of(output.account(type).rules, properties);
     emit(own, output.account(type).finish(alone, at, () -> Values.show(own)), alone, 1, at);
     Identity identity = new Identity(type.name(), own);
-for (OpenEdge rider : entry.riders()) { settlement.settle(rider, List.of(Answer.of(identity))); }
+    for (OpenEdge rider : entry.riders()) {
+      settlement.settle(rider, List.of(Answer.of(identity)));
+    }
     if (entry.kind().isAwaited()) {
       LookupEntry.announce(merging, at, identity, out);
     }

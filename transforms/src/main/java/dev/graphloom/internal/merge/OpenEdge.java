@@ -120,7 +120,9 @@ record OpenEdge(
     } else if (end instanceof Sought sought) {
       out.writeByte(SOUGHT);
       out.writeCount(sought.questions());
-      for (MadeEdge.Wanted key : sought.reference().keys()) { merging.writeWanted(key, out); }
+      for (MadeEdge.Wanted key : sought.reference().keys()) {
+        merging.writeWanted(key, out);
+      }
     }
   }
 
@@ -131,7 +133,9 @@ record OpenEdge(
       return kind == KNOWN ? new Known(identity) : new Awaited(identity, in.readInt());
     }
     MadeEdge.Wanted[] keys = new MadeEdge.Wanted[in.readInt()];
-    for (int i = 0; i < keys.length; i++) { keys[i] = merging.readWanted(in); }
+    for (int i = 0; i < keys.length; i++) {
+      keys[i] = merging.readWanted(in);
+    }
     return new Sought(new MadeEdge.Reference(Arrays.asList(keys)));
   }
 }

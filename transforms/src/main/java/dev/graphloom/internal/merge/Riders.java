@@ -14,8 +14,8 @@ import java.util.Map;
  * group that numbers its copies, and so skip the lookup.
  */
 final class Riders {
-/** They make one entry of the shuffle, which should stay small. */
-private static final int MOST_OF_A_VERTEX = 16;
+  /** They make one entry of the shuffle, which should stay small. */
+  private static final int MOST_OF_A_VERTEX = 16;
 
   private final Merging merging;
   private final Outbox out;
@@ -32,7 +32,8 @@ private static final int MOST_OF_A_VERTEX = 16;
 
   /** Starts the next record. */
   void clear() {
-    byVertex.clear(); askedAfter.clear();
+    byVertex.clear();
+    askedAfter.clear();
   }
 
   /** False if the edge is not one of these. A follower keeps each question by itself. */
@@ -42,8 +43,12 @@ private static final int MOST_OF_A_VERTEX = 16;
         && (forSource || edge.source() instanceof OpenEdge.Known)
         && (forSource ? made.source() : made.target()) instanceof MadeEdge.Local end
         && end.vertex().isGenerated()) {
-      List<OpenEdge> edges = byVertex.computeIfAbsent(end.vertex().order(), order -> new ArrayList<>(1));
-if (edges.size() < MOST_OF_A_VERTEX) { edges.add(edge); return true; }
+      List<OpenEdge> edges =
+          byVertex.computeIfAbsent(end.vertex().order(), order -> new ArrayList<>(1));
+      if (edges.size() < MOST_OF_A_VERTEX) {
+        edges.add(edge);
+        return true;
+      }
     }
     noteQuestion(edge.source());
     noteQuestion(edge.target());

@@ -1,10 +1,10 @@
 package dev.graphloom.internal.merge;
-import java.util.List;
 
 import dev.graphloom.internal.expand.Expansion;
 import dev.graphloom.internal.expand.MadeEdge;
 import dev.graphloom.internal.expand.Occurrence;
 import dev.graphloom.internal.shuffle.Outbox;
+import java.util.List;
 
 /** Sends what each record makes to the groups in which it will be merged or looked up. */
 public final class Scatter {
@@ -12,7 +12,7 @@ public final class Scatter {
   private final EdgeSender edges;
   private final QuestionSender questions;
   private final SureEdges sure;
-private final Riders riders;
+  private final Riders riders;
   private final DataNames names;
 
   public Scatter(Merging merging, Outbox out) {
@@ -21,7 +21,7 @@ private final Riders riders;
     this.questions = new QuestionSender(merging, out);
     this.sure = new SureEdges(merging, out, edges);
     this.riders = new Riders(merging, out);
-this.names = new DataNames(merging);
+    this.names = new DataNames(merging);
   }
 
   public void add(Position record, Expansion expansion) {

@@ -81,9 +81,18 @@ final class SureEdges {
     Identity end = new Identity(key.type().name(), key.values());
     edges.send(
         edge.at(), forSource ? end : known.vertex(), forSource ? known.vertex() : end, variant);
-    Asked asked = new Asked(variant.type().index(), variant.relation(), forSource, key.values(), edge.policy().search());
-Earliest earliest = held.get(asked);
-if (earliest == null) { earliest = new Earliest(edge); held.put(asked, earliest); }
+    Asked asked =
+        new Asked(
+            variant.type().index(),
+            variant.relation(),
+            forSource,
+            key.values(),
+            edge.policy().search());
+    Earliest earliest = held.get(asked);
+    if (earliest == null) {
+      earliest = new Earliest(edge);
+      held.put(asked, earliest);
+    }
     earliest.edges++;
     if (edge.at().compareTo(earliest.edge.at()) < 0) {
       earliest.edge = edge;

@@ -17,7 +17,8 @@ import java.util.List;
  * @param origins in the summary of a load's hub, where each property came from; else empty
  * @param riders of a generated vertex, the {@link Riders}; else empty
  */
-record VertexEntry(Kind kind, long count, Struct properties, List<Position> origins, List<OpenEdge> riders) {
+record VertexEntry(
+    Kind kind, long count, Struct properties, List<Position> origins, List<OpenEdge> riders) {
   private static final List<Kind> KINDS = List.of(Kind.values());
 
   VertexEntry(Kind kind, long count, Struct properties) {
@@ -72,17 +73,28 @@ record VertexEntry(Kind kind, long count, Struct properties, List<Position> orig
     for (int i = 0; i < origins.size(); i++) {
       origins.get(i).writeTo(out);
     }
-    for (int i = 0; i < riders.size(); i++) { riders.get(i).writeTo(merging, out); }
+    for (int i = 0; i < riders.size(); i++) {
+      riders.get(i).writeTo(merging, out);
+    }
   }
 
   static VertexEntry read(Merging merging, ByteSource in) {
     Kind kind = kind(in);
     long count = in.readCount();
     Struct properties = merging.codec.readStruct(in);
-    if (!in.hasMore()) { return new VertexEntry(kind, count, properties); }
-List<Position> origins = new ArrayList<>(); List<OpenEdge> riders = new ArrayList<>();
-while (in.hasMore()) { if (kind.isGenerated()) { riders.add(OpenEdge.read(merging, in)); } else { origins.add(Position.read(in)); } }
-return new VertexEntry(kind, count, properties, origins, riders);
+    if (!in.hasMore()) {
+      return new VertexEntry(kind, count, properties);
+    }
+    List<Position> origins = new ArrayList<>();
+    List<OpenEdge> riders = new ArrayList<>();
+    while (in.hasMore()) {
+      if (kind.isGenerated()) {
+        riders.add(OpenEdge.read(merging, in));
+      } else {
+        origins.add(Position.read(in));
+      }
+    }
+    return new VertexEntry(kind, count, properties, origins, riders);
   }
 
   static Kind kind(ByteSource in) {

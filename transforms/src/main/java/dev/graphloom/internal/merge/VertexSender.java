@@ -133,7 +133,12 @@ final class VertexSender {
         Given turn = summary.get(i);
         List<Position> origins =
             IntStream.range(0, turn.properties().size()).mapToObj(turn::origin).toList();
-        new VertexEntry(VertexEntry.Kind.PLAIN, i == 0 ? held.count : 0, turn.properties(), origins, List.of())
+        new VertexEntry(
+                VertexEntry.Kind.PLAIN,
+                i == 0 ? held.count : 0,
+                turn.properties(),
+                origins,
+                List.of())
             .send(merging, held.type, held.first, i, out);
       }
     }

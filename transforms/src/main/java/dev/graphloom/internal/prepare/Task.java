@@ -21,7 +21,7 @@ record Task(List<Part> parts, long mostRecords, boolean handOn) implements Seria
   private static final long SMALLEST_BYTES = 256 << 10;
   private static final long LARGEST_BYTES = 32 << 20;
   private static final int TASKS_PER_WORKER = 4;
-private static final long WORTH_SLEEPING_BYTES = 4 << 20;
+  private static final long WORTH_SLEEPING_BYTES = 4 << 20;
 
   /** Below this, moving records costs more than idle workers do. */
   private static final long HAND_ON_BYTES = 128 << 20;

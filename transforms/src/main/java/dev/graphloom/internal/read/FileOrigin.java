@@ -138,7 +138,7 @@ record FileOrigin(
   }
 
   /** Zero if it cannot be read in ranges. */
-private long storedSize() throws IOException {
+  private long storedSize() throws IOException {
     try (ReadableByteChannel stored = file.stored()) {
       return stored instanceof SeekableByteChannel seekable ? seekable.size() : 0;
     }

@@ -25,7 +25,8 @@ public record Jobs(Runner runner, RunFolder folder, Grouping grouping, Progress 
     String attempt = job + "-" + UUID.randomUUID();
     Path draft = folder.work("drafts").resolve(attempt);
     Path overflow = folder.work("overflow").resolve(attempt);
-    try (LastTasks lastTasks = runner.pollsWhenIdle() ? new LastTasks(runner.parallelism()) : null) {
+    try (LastTasks lastTasks =
+        runner.pollsWhenIdle() ? new LastTasks(runner.parallelism()) : null) {
       runner.run(
           job,
           tasks,

@@ -19,17 +19,19 @@ final class LastTasks implements AutoCloseable {
 
   private final String job = UUID.randomUUID().toString();
   private final int threads;
-private int expected;
-private int unstarted;
+  private int expected;
+  private int unstarted;
   private int running;
   private boolean isOver;
 
-  LastTasks(int threads) { this.threads = threads;
+  LastTasks(int threads) {
+    this.threads = threads;
     OPEN.put(job, this);
   }
 
   synchronized void expect(int tasks) {
-    expected += tasks; unstarted += tasks;
+    expected += tasks;
+    unstarted += tasks;
   }
 
   /** For a stage whose elements are expected tasks. */
@@ -61,7 +63,7 @@ private int unstarted;
   private synchronized void await() throws InterruptedIOException {
     try {
       // A task that has not started may need this thread, unless there is one for each.
-while ((unstarted == 0 || expected <= threads) && unstarted + running > 0 && !isOver) {
+      while ((unstarted == 0 || expected <= threads) && unstarted + running > 0 && !isOver) {
         wait();
       }
     } catch (InterruptedException e) {

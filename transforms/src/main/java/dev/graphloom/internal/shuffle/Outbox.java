@@ -95,8 +95,11 @@ public final class Outbox {
       return;
     }
     Partitions partitions = buffers.get(channel);
-if (partitions == null) { partitions = new Partitions(channel); buffers.put(channel, partitions); }
-partitions.add(channel.shuffled() ? grouping.partition(sent) : 0, sent);
+    if (partitions == null) {
+      partitions = new Partitions(channel);
+      buffers.put(channel, partitions);
+    }
+    partitions.add(channel.shuffled() ? grouping.partition(sent) : 0, sent);
     flushIfFull();
   }
 

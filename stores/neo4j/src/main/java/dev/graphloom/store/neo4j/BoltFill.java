@@ -8,7 +8,6 @@ import dev.graphloom.spi.Table;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -53,11 +52,13 @@ record BoltFill(Bolt bolt, Duration timeout, BooleanSupplier exists) implements 
     List<CompletableFuture<Void>> upTo = new ArrayList<>();
     try {
       CompletableFuture<Void> planned = CompletableFuture.runAsync(() -> plan(statements), writers);
-      NumberedGraph graph = NumberedGraph.read(layout, contents).orElseThrow(() -> giveUp("an edge ends at a stored vertex"));
+      NumberedGraph graph =
+          NumberedGraph.read(layout, contents)
+              .orElseThrow(() -> giveUp("an edge ends at a stored vertex"));
       List<Neighbourhoods.Batch> batches =
           Neighbourhoods.of(graph, contents.batchRows(), contents.writers());
       planned.get();
-long[] ids = new long[graph.vertices.size()];
+      long[] ids = new long[graph.vertices.size()];
       for (Neighbourhoods.Batch batch : batches) {
         CompletableFuture<Void> needed =
             batch.needs() < 0 ? CompletableFuture.completedFuture(null) : upTo.get(batch.needs());
