@@ -273,4 +273,12 @@ public final class Conversions {
     }
     return zone == null || type == ValueType.LOCAL_DATETIME ? local : local.atZone(zone);
   }
+
+  static boolean spellsBool(Value value) {
+    if (!(value instanceof Value.Text || value instanceof Value.Int)) {
+      return false;
+    }
+    String word = value.asText().toLowerCase(Locale.ROOT);
+    return YES.contains(word) || NO.contains(word);
+  }
 }

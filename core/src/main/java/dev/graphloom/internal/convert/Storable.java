@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * Holds values to what the chosen store keeps and returns unchanged, so that a dry run rejects what
@@ -109,8 +110,12 @@ public record Storable(Traits traits) {
   /** Whether a number is only a long way to print a double, as 0.10000000000000001 is of 0.1. */
   public static boolean spellsDouble(Value number) {
     BigDecimal written = Values.decimal(number).stripTrailingZeros();
-    MathContext digits = new MathContext(written.precision(), RoundingMode.HALF_EVEN);
-    return new BigDecimal(written.doubleValue(), digits).compareTo(written) == 0;
+    // Beside a power of two, the shortest spelling need not be the nearest.
+    return Stream.of(RoundingMode.FLOOR, RoundingMode.CEILING)
+        .map(
+            mode ->
+                new BigDecimal(written.doubleValue(), new MathContext(written.precision(), mode)))
+        .anyMatch(printed -> printed.compareTo(written) == 0);
   }
 
   /** Rejects values that together do not fit an index key. */

@@ -16,6 +16,7 @@ import java.time.ZonedDateTime;
 import java.time.temporal.Temporal;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +25,7 @@ final class Conditions {
   private final IdentityHashMap<Expression, Expressions.Evaluator> evaluators =
       new IdentityHashMap<>();
 
-  /** About a test of the current condition that failed only because a number is text. */
+  /** About a test of the current condition that failed only because a number or boolean is text. */
   private @Nullable Rejection doubt;
 
   Value evaluate(Expression expression, Expressions.Scope scope) {
@@ -36,7 +37,7 @@ final class Conditions {
         || holds(condition, level, level::get);
   }
 
-  /** Rejects the record if the answer turns on whether a number is text. */
+  /** Rejects the record if the answer turns on whether a number or boolean is text. */
   boolean holds(Condition condition, Expressions.Scope scope, Function<String, Value> fields) {
     doubt = null;
     boolean holds = holds(condition, scope, fields, false);
@@ -51,27 +52,29 @@ final class Conditions {
       Condition condition,
       Expressions.Scope scope,
       Function<String, Value> fields,
-      boolean asNumbers) {
+      boolean lenient) {
     if (condition instanceof Condition.All all) {
       for (int i = 0; i < all.parts().size(); i++) {
-        if (!holds(all.parts().get(i), scope, fields, asNumbers)) {
+        if (!holds(all.parts().get(i), scope, fields, lenient)) {
           return false;
         }
       }
       return true;
     }
     if (condition instanceof Condition.Any any) {
-      return any.parts().stream().anyMatch(part -> holds(part, scope, fields, asNumbers));
+      return any.parts().stream().anyMatch(part -> holds(part, scope, fields, lenient));
     }
     if (condition instanceof Condition.Not not) {
-      return !holds(not.part(), scope, fields, asNumbers);
+      return !holds(not.part(), scope, fields, lenient);
     }
     if (condition instanceof Condition.Test test) {
       Value field = fields.apply(test.field());
       boolean passes = passes(field, test.operator(), test.value());
-      if (!passes && wouldPassAsNumbers(field, test.operator(), test.value())) {
-        doubt = Lookalikes.rejection(test.field(), field);
-        return asNumbers;
+      Optional<Value> missed =
+          passes ? Optional.empty() : missedLookalike(field, test.operator(), test.value());
+      if (missed.isPresent()) {
+        doubt = Lookalikes.rejection(test.field(), field, missed.get());
+        return lenient;
       }
       return passes;
     }
@@ -107,13 +110,17 @@ final class Conditions {
     };
   }
 
-  private static boolean wouldPassAsNumbers(
+  /** The written value with which the test would pass, were both of one kind. */
+  private static Optional<Value> missedLookalike(
       Value field, Condition.Operator operator, Value written) {
     if (operator == Condition.Operator.IN && written instanceof Value.Items list) {
-      return list.values().stream().anyMatch(item -> Lookalikes.areEqual(field, item));
+      return list.values().stream().filter(item -> Lookalikes.areEqual(field, item)).findFirst();
     }
     return Lookalikes.are(field, written)
-        && passes(Lookalikes.number(field), operator, Lookalikes.number(written));
+            && passes(
+                Lookalikes.spelled(field, written), operator, Lookalikes.spelled(written, field))
+        ? Optional.of(written)
+        : Optional.empty();
   }
 
   /** A manifest can only write a date or a duration as text. */

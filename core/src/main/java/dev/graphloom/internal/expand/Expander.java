@@ -78,11 +78,12 @@ public final class Expander {
 
   /** The same, noting in the trace what each step did. */
   public Optional<Expansion> expand(Value read, @Nullable Trace trace) {
+    Value record = Cleaning.apply(resource, read);
+    Level top = new Level(resource.pipeline(), record, plan.params());
+    census.seeUnfiltered(top);
     if (isDeleted(read)) {
       return Optional.empty();
     }
-    Value record = Cleaning.apply(resource, read);
-    Level top = new Level(resource.pipeline(), record, plan.params());
     if (whereReadsComputed) {
       walker.compute(top);
     }

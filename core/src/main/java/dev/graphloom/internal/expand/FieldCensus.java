@@ -10,6 +10,7 @@ import dev.graphloom.internal.plan.FieldUse;
 import dev.graphloom.internal.plan.Plan;
 import dev.graphloom.internal.plan.Property;
 import dev.graphloom.internal.plan.Resource;
+import dev.graphloom.internal.plan.Step;
 import dev.graphloom.internal.plan.Steps;
 import dev.graphloom.internal.plan.VertexType;
 import dev.graphloom.internal.tally.Counter;
@@ -34,6 +35,7 @@ public final class FieldCensus {
 
   private final Plan plan;
   private final Resource resource;
+  private final Steps filters;
   private final IdentityHashMap<Steps, Names> levels = new IdentityHashMap<>();
 
   private record Names(Set<String> wanted, Set<String> seen, NestedFields nested) {
@@ -51,10 +53,21 @@ public final class FieldCensus {
   FieldCensus(Plan plan, Resource resource) {
     this.plan = plan;
     this.resource = resource;
+    this.filters = resource.filters();
+  }
+
+  /** Sees a record that may yet be passed over. */
+  void seeUnfiltered(Level top) {
+    if (!filters.descends().isEmpty()) {
+      see(filters, top);
+    }
   }
 
   void see(Level run) {
-    Steps level = run.steps;
+    see(run.steps, run);
+  }
+
+  private void see(Steps level, Level run) {
     Names names =
         levels.computeIfAbsent(
             level, key -> new Names(wanted(plan, level), new HashSet<>(), new NestedFields(level)));
@@ -200,8 +213,11 @@ public final class FieldCensus {
                 .stream()
                 .map(Counter.Sample::text)
                 .anyMatch(
-                    near -> Nearest.isSlip(name, near) && !resource.fieldNames().contains(near)),
-            !level.path().isEmpty()
+                    near ->
+                        Nearest.isSlip(name, near)
+                            && !resource.fieldNames().contains(near)
+                            && !FieldUse.excepted(level).contains(List.of(near))),
+            !level.isTop()
                 && !level.path().endsWith("[]")
                 && seen.contains(detail(level, OBJECTS))
                 && wanted.stream().noneMatch(other -> seen.contains(detail(level, other)))));
@@ -217,7 +233,7 @@ public final class FieldCensus {
         .formatted(
             resource.name(),
             field,
-            level.path().isEmpty() ? "" : " under `" + level.path() + "`",
+            level.isTop() ? "" : " under `" + level.path() + "`",
             span.line());
   }
 
@@ -278,7 +294,7 @@ public final class FieldCensus {
           + "` as more than a field's name, so "
           + (plan.shortForm() ? "write {value: " + name + "}" : "compute it with `let`");
     }
-    if (!level.path().isEmpty()
+    if (!level.isTop()
         && !tally.details(Metric.FIELD, subject).containsKey(detail(level, OBJECTS))) {
       return "; the values there have no fields, so "
           + (plan.shortForm()
@@ -308,6 +324,8 @@ public final class FieldCensus {
             level.vertices().stream().map(step -> plan.schema().vertex(step.type()).properties()),
             plan.schema().edges().stream().map(EdgeType::properties))
         .forEach(properties -> wanted.addAll(FieldUse.fields(properties)));
+    plan.steps(Step.Pair.class).flatMap(FieldUse::pairFields).forEach(wanted::add);
+    FieldUse.excepted(level).forEach(path -> wanted.add(path.get(0)));
     return wanted;
   }
 

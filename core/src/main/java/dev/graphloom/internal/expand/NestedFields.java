@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * Finds the paths of one level, such as {@code home.town}, that expressions read and no record has.
@@ -98,7 +99,7 @@ final class NestedFields {
 
   NestedFields(Steps level) {
     this.level = level;
-    FieldUse.nested(level).keySet().forEach(path -> open.add(new Sought(path)));
+    paths(level).distinct().forEach(path -> open.add(new Sought(path)));
   }
 
   void see(Level run) {
@@ -140,8 +141,19 @@ final class NestedFields {
       depth++;
     }
     return Nearest.isSlip(path.get(depth), near.substring(near.lastIndexOf('.') + 1))
-        && FieldUse.nested(level).keySet().stream()
+        && Stream.concat(
+                paths(level),
+                level
+                    .own()
+                    .flatMap(FieldUse::expressions)
+                    .flatMap(expression -> expression.reads().stream()))
             .noneMatch(read -> (String.join(".", read) + ".").startsWith(near + "."));
+  }
+
+  private static Stream<List<String>> paths(Steps level) {
+    return Stream.concat(
+        FieldUse.nested(level).keySet().stream(),
+        FieldUse.excepted(level).stream().filter(path -> path.size() > 1));
   }
 
   private static String detail(Steps level, List<String> path) {

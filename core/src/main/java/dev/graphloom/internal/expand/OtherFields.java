@@ -6,6 +6,7 @@ import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.plan.FieldUse;
 import dev.graphloom.internal.plan.Step;
+import dev.graphloom.internal.plan.Steps;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -113,9 +114,13 @@ final class OtherFields {
   }
 
   private static boolean isComputedFrom(Occurrence vertex, String property, List<String> path) {
-    return FieldUse.origins(
-            vertex.level.steps, vertex.extraction().from().getOrDefault(property, property))
-        .stream()
+    Steps level = vertex.level.steps;
+    String field = vertex.extraction().from().getOrDefault(property, property);
+    return Stream.concat(
+            FieldUse.origins(level, field).stream(),
+            level.lets().stream()
+                .filter(let -> let.name().equals(field))
+                .flatMap(let -> let.expression().reads().stream()))
         .map(origin -> origin.get(0).equals("this") ? origin.subList(1, origin.size()) : origin)
         .anyMatch(origin -> vertex.extraction().maps(property) && origin.equals(path));
   }

@@ -74,6 +74,11 @@ final class CelValues {
     return value.isNull() ? NullValue.NULL_VALUE : value.asText();
   }
 
+  /** Whether it is an object of the record, and not written in the expression. */
+  static boolean isData(Map<?, ?> map) {
+    return map instanceof StructView;
+  }
+
   static Value fromCel(Object result) {
     if (result instanceof String text) {
       return Value.of(text);

@@ -6,6 +6,7 @@ import dev.cel.common.ast.CelConstant;
 import dev.cel.common.ast.CelExpr.ExprKind.Kind;
 import dev.cel.common.ast.CelMutableExpr;
 import dev.cel.common.ast.CelMutableExpr.CelMutableCall;
+import dev.cel.common.ast.CelMutableExpr.CelMutableMap;
 import dev.cel.common.ast.CelMutableExprConverter;
 import dev.cel.common.navigation.CelNavigableMutableAst;
 import dev.cel.common.navigation.CelNavigableMutableExpr;
@@ -32,6 +33,7 @@ final class Equalities {
 
   private final List<Site> sites = new ArrayList<>();
   private final CelAbstractSyntaxTree watched;
+  private long lastId;
 
   private record Site(Operand left, Operand right) {}
 
@@ -50,11 +52,10 @@ final class Equalities {
             .allNodes(TraversalOrder.PRE_ORDER)
             .map(CelNavigableMutableExpr::expr)
             .toList();
-    long id = nodes.stream().mapToLong(CelMutableExpr::id).max().orElse(0);
+    this.lastId = nodes.stream().mapToLong(CelMutableExpr::id).max().orElse(0);
     for (CelMutableExpr node : nodes) {
       if (node.getKind() == Kind.CALL) {
-        watch(node.call(), id + 1);
-        id += 2;
+        watch(node.call());
       }
     }
     this.watched = tree.toParsedAst();
@@ -85,7 +86,7 @@ final class Equalities {
     return result;
   }
 
-  /** Whether a text and a number that meet at a site are to pass for equal. */
+  /** Whether values of two kinds that meet at a site are to pass for equal. */
   static boolean match(long site, Value left, Value right) {
     if (!Lookalikes.areEqual(left, right)) {
       return false;
@@ -119,22 +120,40 @@ final class Equalities {
     }
   }
 
-  /** The id and the one after it are free. */
-  private void watch(CelMutableCall call, long id) {
+  private void watch(CelMutableCall call) {
     String function = EqualityFunctions.IN_PLACE_OF.get(call.function());
     List<CelMutableExpr> args = call.args();
     if (function != null) {
       call.setFunction(function);
-      call.addArgs(site(args.get(0), args.get(1), id));
+      call.addArgs(site(args.get(0), args.get(1)));
     } else if (LOOKUPS.contains(call.function()) && mayMiss(args.get(0), args.get(1))) {
-      CelMutableExpr owner = CelMutableExpr.newInstance(args.get(0));
+      CelMutableExpr owner =
+          args.get(0).getKind() == Kind.MAP
+              ? keysOf(args.get(0).map())
+              : CelMutableExpr.newInstance(args.get(0));
       call.setArg(
           1,
           CelMutableExpr.ofCall(
-              id + 1,
+              ++lastId,
               CelMutableCall.create(
-                  EqualityFunctions.KEY, args.get(1), owner, site(args.get(1), owner, id))));
+                  EqualityFunctions.KEY, args.get(1), owner, site(args.get(1), owner))));
     }
+  }
+
+  /** A map of the constant keys alone, since the values may be costly, or be rewritten later. */
+  private CelMutableExpr keysOf(CelMutableMap map) {
+    List<CelMutableMap.Entry> entries = new ArrayList<>();
+    for (CelMutableMap.Entry entry : map.entries()) {
+      if (entry.key().getKind() == Kind.CONSTANT) {
+        CelConstant key = entry.key().constant();
+        entries.add(
+            CelMutableMap.Entry.create(
+                ++lastId,
+                CelMutableExpr.ofConstant(++lastId, key),
+                CelMutableExpr.ofConstant(++lastId, key)));
+      }
+    }
+    return CelMutableExpr.ofMap(++lastId, CelMutableMap.create(entries));
   }
 
   /** The owner is evaluated a second time, so it must be cheap: a path, or a map as written. */
@@ -150,9 +169,9 @@ final class Equalities {
         || (expr.getKind() == Kind.SELECT && isPath(expr.select().operand()));
   }
 
-  private CelMutableExpr site(CelMutableExpr left, CelMutableExpr right, long id) {
+  private CelMutableExpr site(CelMutableExpr left, CelMutableExpr right) {
     sites.add(new Site(operand(left), operand(right)));
-    return CelMutableExpr.ofConstant(id, CelConstant.ofValue(sites.size() - 1L));
+    return CelMutableExpr.ofConstant(++lastId, CelConstant.ofValue(sites.size() - 1L));
   }
 
   private static Operand operand(CelMutableExpr side) {

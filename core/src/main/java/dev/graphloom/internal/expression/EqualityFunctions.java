@@ -8,17 +8,16 @@ import dev.cel.common.types.MapType;
 import dev.cel.common.types.SimpleType;
 import dev.cel.runtime.CelFunctionBinding;
 import dev.cel.runtime.CelFunctionOverload;
-import dev.graphloom.internal.convert.Lookalikes;
+import dev.graphloom.internal.codec.Values;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * CEL's equality, except that {@link Equalities} judges a text against a number. The last argument
- * of each function numbers its site. No manifest can spell their names.
+ * CEL's equality, except that {@link Equalities} judges values of different kinds. The last
+ * argument of each function numbers its site. No manifest can spell their names.
  */
 final class EqualityFunctions {
   private static final String EQUAL = "@==";
@@ -96,7 +95,13 @@ final class EqualityFunctions {
   private static Optional<Object> key(Object key, Map<?, ?> map, long site) {
     if (map.containsKey(key)) {
       return Optional.of(key);
-    } else if (key instanceof Number || Lookalikes.spellsNumber(CelValues.fromCel(key))) {
+    } else if (CelValues.isData(map)) {
+      // Its keys are all text, and too many to try at each miss.
+      return Optional.of(key)
+          .filter(EqualityFunctions::isPlain)
+          .<Object>map(plain -> Values.canonical(CelValues.fromCel(plain)).asText())
+          .filter(text -> map.containsKey(text) && equal(key, text, site));
+    } else if (isPlain(key)) {
       for (Object known : map.keySet()) {
         if (equal(key, known, site)) {
           return Optional.of(known);
@@ -107,12 +112,13 @@ final class EqualityFunctions {
   }
 
   private static boolean equal(@Nullable Object left, @Nullable Object right, long site) {
-    if (left instanceof Number a && right instanceof Number b) {
+    if (left == null || right == null) {
+      return left == null && right == null;
+    } else if (left instanceof Number a && right instanceof Number b) {
       // Signed and unsigned integers with the same bits can differ in their sign.
       return a.doubleValue() == b.doubleValue()
           && (a instanceof Double || b instanceof Double || a.longValue() == b.longValue());
-    } else if ((left instanceof Number && right instanceof String)
-        || (left instanceof String && right instanceof Number)) {
+    } else if (isPlain(left) && isPlain(right) && left.getClass() != right.getClass()) {
       return Equalities.match(site, CelValues.fromCel(left), CelValues.fromCel(right));
     } else if (left instanceof List<?> a && right instanceof List<?> b) {
       boolean same = a.size() == b.size();
@@ -131,6 +137,10 @@ final class EqualityFunctions {
     } else if (left instanceof Optional<?> a && right instanceof Optional<?> b) {
       return equal(a.orElse(null), b.orElse(null), site);
     }
-    return Objects.equals(left, right);
+    return left.equals(right);
+  }
+
+  private static boolean isPlain(Object value) {
+    return value instanceof String || value instanceof Number || value instanceof Boolean;
   }
 }

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
  * One side of a comparison.
  *
  * @param name what messages call it
- * @param constants the texts and numbers that it is, or lists
+ * @param constants the plain values that it is, or lists
  */
 record Operand(String name, List<Value> constants) {
   static Operand of(CelExpr expr) {
@@ -24,8 +24,8 @@ record Operand(String name, List<Value> constants) {
   static Rejection rejection(Operand left, Value leftValue, Operand right, Value rightValue) {
     return left.constants.isEmpty()
             && (leftValue instanceof Value.Text || !right.constants.isEmpty())
-        ? Lookalikes.rejection(Printable.shorten(left.name, 80), leftValue)
-        : Lookalikes.rejection(Printable.shorten(right.name, 80), rightValue);
+        ? Lookalikes.rejection(Printable.shorten(left.name, 80), leftValue, rightValue)
+        : Lookalikes.rejection(Printable.shorten(right.name, 80), rightValue, leftValue);
   }
 
   private static Stream<Value> constants(CelExpr expr) {
@@ -37,6 +37,7 @@ record Operand(String name, List<Value> constants) {
     return switch (expr.constantOrDefault().getKind()) {
       case INT64_VALUE -> Stream.of(Value.of(expr.constant().int64Value()));
       case DOUBLE_VALUE -> Stream.of(Value.of(expr.constant().doubleValue()));
+      case BOOLEAN_VALUE -> Stream.of(Value.of(expr.constant().booleanValue()));
       case STRING_VALUE -> Stream.of(Value.of(expr.constant().stringValue()));
       default -> Stream.empty();
     };

@@ -36,10 +36,7 @@ public final class FieldUse {
               if (!level.routes().isEmpty()) {
                 schema.vertices().forEach(type -> types.add(type.index()));
               }
-              for (Step.Pair pair : level.pairs()) {
-                names.addAll(pair.properties());
-                Stream.ofNullable(pair.relation().field()).forEach(names::add);
-              }
+              level.pairs().stream().flatMap(FieldUse::pairFields).forEach(names::add);
             });
     types.forEach(type -> names.addAll(fields(schema.vertex(type).properties())));
     boolean hasEdgeSteps =
@@ -98,10 +95,7 @@ public final class FieldUse {
 
   /** The fields from which an edge step takes its keys, relation and properties. */
   public static List<String> edgeFields(Step step, Schema schema) {
-    Stream<String> named =
-        step instanceof Step.Pair pair
-            ? Stream.concat(pair.properties().stream(), Stream.ofNullable(pair.relation().field()))
-            : inputs(step);
+    Stream<String> named = step instanceof Step.Pair pair ? pairFields(pair) : inputs(step);
     Stream<String> declared =
         schema.edges().stream()
             .filter(edge -> Makers.mayWrite(step, edge, schema))
@@ -110,6 +104,24 @@ public final class FieldUse {
                     fields(edge.properties()).stream()
                         .map(name -> field(step, edge, name, schema)));
     return Stream.concat(named, declared).distinct().toList();
+  }
+
+  /** The fields that an {@code edge} step names. They may lie at its level or below. */
+  public static Stream<String> pairFields(Step.Pair pair) {
+    return Stream.concat(pair.properties().stream(), Stream.ofNullable(pair.relation().field()));
+  }
+
+  /** The paths that a step's {@code other_fields} leaves out. */
+  public static Stream<List<String>> excepted(Step.MakeVertex step) {
+    Step.OtherFields other = step.extraction().otherFields();
+    return other == null
+        ? Stream.empty()
+        : other.except().stream()
+            .map(name -> Stream.concat(Stream.ofNullable(other.of()), Stream.of(name)).toList());
+  }
+
+  public static List<List<String>> excepted(Steps level) {
+    return level.vertices().stream().flatMap(FieldUse::excepted).toList();
   }
 
   private static String field(Step step, EdgeType edge, String property, Schema schema) {
@@ -216,7 +228,7 @@ public final class FieldUse {
     return names;
   }
 
-  private static Stream<Expression> expressions(Step step) {
+  public static Stream<Expression> expressions(Step step) {
     return Stream.concat(
         step.when() instanceof Condition.Holds holds
             ? Stream.of(holds.expression())
@@ -228,7 +240,8 @@ public final class FieldUse {
     return Stream.concat(step.when().fields().stream(), inputs(step));
   }
 
-  private static Stream<String> inputs(Step step) {
+  /** The fields that a step names, apart from its {@code when}. */
+  public static Stream<String> inputs(Step step) {
     if (step instanceof Step.Let let) {
       return let.expression().fields().stream();
     }

@@ -48,6 +48,36 @@ public record Resource(
     return pipeline.levels().flatMap(Steps::own).filter(kind::isInstance).map(kind::cast);
   }
 
+  /**
+   * Its {@code where} and {@code deleted_when} as a level that leads to the pipeline. It is not
+   * run.
+   */
+  public Steps filters() {
+    List<Step.Descend> tests =
+        Stream.concat(Stream.of(where), Stream.ofNullable(versions.deletedWhen()))
+            .filter(test -> !test.equals(Condition.ALWAYS))
+            .map(
+                test ->
+                    new Step.Descend(
+                        List.of(),
+                        false,
+                        new Step.Cut.None(),
+                        null,
+                        pipeline,
+                        test,
+                        test instanceof Condition.Holds holds ? holds.expression().span() : span))
+            .toList();
+    return new Steps(
+        Steps.FILTERS,
+        pipeline.lets(),
+        tests,
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of());
+  }
+
   /** Stands among the field names of XML for an element that the manifest looks into. */
   public static String inside(String element) {
     return element + "/";

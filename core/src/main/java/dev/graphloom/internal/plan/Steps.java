@@ -20,6 +20,13 @@ public record Steps(
     List<Step.Connect> connects)
     implements Serializable {
 
+  /** The path of {@link Resource#filters}, which see records that the top level does not. */
+  static final String FILTERS = "\2";
+
+  public boolean isTop() {
+    return path.isEmpty() || path.equals(FILTERS);
+  }
+
   public Stream<Step> own() {
     return Stream.<List<? extends Step>>of(
             lets, descends, transforms, routes, vertices, pairs, connects)

@@ -20,7 +20,7 @@ class ExpressionsTest {
       """
       {"name": "Ada Lovelace", "age": 36, "height": 1.65, "type": "person", "empty": "", "none": null,
        "digits": "42", "tags": ["a", "bb"], "home": {"town": "London"}, "first name": "Ada",
-       "lines": [{"qty": "5"}, {"qty": 6}],
+       "lines": [{"qty": "5"}, {"qty": 6}], "codes": {"36": 1}, "live": true,
        "nothing": [], "price": "1.5", "padded": " 7 ", "grouped": "1,200", "day": "2025-01-02", "flag": "yes"}
       """;
 
@@ -46,6 +46,9 @@ class ExpressionsTest {
       age == 36u && !(1 in home) => true
       {36: "a"}[age] + tags[age - 35] => "abb"
       int(digits) + absent => null
+      {"a": age == 36, "b": age in [2, 3]}[tags[0]] => true
+      flag == false => false
+      flag in [true, "yes"] => true
       1 > 2 && age == "36" => false
       2 > 1 || age == "36" => true
       double(age) * height => 59.4
@@ -121,6 +124,9 @@ class ExpressionsTest {
           lines[0].?qty.orValue(0) == 5 => is the text "5"
           {42: "answer"}[digits] => `digits` is the text "42"
           age in {"36": true} => `age` is the number 36
+          age in codes => `codes` is the text "36"
+          flag == true => `flag` is "yes", and is compared with true
+          codes["36"] > 0 && live != "TRUE" => is true, and is compared with "TRUE"
           empty == "" && digits > 0 => `digits` is the text "42"
           (none == null ? 1 : none) * digits => `digits` is the text "42"
           """)

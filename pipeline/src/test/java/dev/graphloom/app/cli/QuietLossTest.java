@@ -96,6 +96,9 @@ class QuietLossTest {
           properties: [town: {field: home.twon}]}}                            | home.twon | vertex: Thing
           properties: [total: {value: id * prcie}]}}                          | prcie     | vertex: Thing
           when: prcie == null}}                                               | prcie     | vertex: Thing
+          other_fields: {of: hoem}}}                                          | hoem      | vertex: Thing
+          other_fields: {except: [home, emial]}}}                             | emial     | vertex: Thing
+          other_fields: {of: home, except: [twon]}}}                          | home.twon | vertex: Thing
           }}, edges: {Thing -OF-> Thing: {to_key: id, properties: [prices]}}  | prices    | edge: OF
           """)
   void aMistypedFieldThatIsNoKey(String rest, String field, String selector) {
@@ -109,6 +112,66 @@ class QuietLossTest {
 
     assertThat(told(shop.load().exits(1))).contains("has the field `" + field + "`", waiver);
     shop.with("manifest.yaml", manifest + ", expect: [" + waiver + "]}").load().exits(0);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          where: statsu == "open"                                      | statsu
+          where: home.twon != "Ely"                                    | home.twon
+          record_key: id, deleted_when: statsu == "gone"               | statsu
+          steps: [{vertex_router: {type_field: statsu}}]               | statsu
+          steps: [{edge: {from: Thing, to: Tag, properties: [statsu]}}] | statsu
+          """)
+  void aMistypedFieldOfASource(String keys, String field) {
+    String manifest =
+        "{sources: {rows: {path: rows.jsonl, %s}}, vertices: {Thing: {identity: id}, Tag: {identity: tag}}, edges: {Thing -OF-> Tag: {}}}"
+            .formatted(keys);
+    Shop shop =
+        shop(
+            manifest,
+            2,
+            i -> "{'id':%d,'tag':1,'status':'Thing','home':{'town':'Ely'}}".formatted(i));
+
+    assertThat(told(shop.load().exits(1))).contains("has the field `" + field + "`");
+    shop.with("manifest.yaml", manifest.replace("statsu", "status").replace("twon", "town"))
+        .load()
+        .exits(0);
+  }
+
+  @Test
+  void namesThatAreAlikeOnPurposePass() {
+    String manifest =
+        """
+        sources: {rows: {path: rows.jsonl, where: gone == null}}
+        vertices:
+          Thing:
+            identity: id
+            properties:
+              town: {value: 'home.town != null ? home.town : home["Town"]'}
+              first name: {value: 'this["first name"].trim()'}
+            other_fields: {except: [note, notes]}
+        """;
+    shop(
+            manifest,
+            2,
+            i -> "{'id':%d,'notes':'n','first name':' A','home':{'Town':'Ely'}}".formatted(i))
+        .load()
+        .exits(0);
+  }
+
+  @Test
+  void aFlagThatIsTextIsNotTakenForFalse() {
+    Shop shop =
+        shop(
+            "{sources: {rows: {path: rows.jsonl, where: gone != true}}, vertices: {Thing: {identity: id}}}",
+            2,
+            i -> "{'id':%d,'gone':'%s'}".formatted(i, i == 0));
+
+    shop.load().exits(3);
+    assertThat(shop.graph()).hasSize(1);
   }
 
   @Test

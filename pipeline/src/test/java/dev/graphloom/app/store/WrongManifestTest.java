@@ -38,6 +38,22 @@ class WrongManifestTest {
         .containsOnly(Ledger.Outcome.LOADED);
   }
 
+  @Test void createdEndsThatAreTwinsOfVertices() {
+    Night night =
+        Night.of(
+                folder,
+                "{name: A, identity: [id]}, {name: B, identity: [id]}",
+                "{source: A, target: B}",
+                "")
+            .with(
+                "a.csv",
+                "{vertex: A}, {connect: {from: A, to: B, to_key: b, if_missing: create}}",
+                "id,b\n" + Night.lines(20, i -> i + "," + i))
+            .with("b.jsonl", "{vertex: B}", Night.lines(20, i -> "{'id':" + i + "}"));
+
+    assertThat(Night.stop(files(night))).contains("none of the 20 references", "match_rate: 0");
+  }
+
   @Test
   void anEndFromTheStoreIsExcusedOnlyWhereThatCannotBeSearched() {
     Night night =
@@ -178,7 +194,7 @@ class WrongManifestTest {
                 {'id':1,'x':12345678901234567.89}
                 {'id':2,'x':[0.12345678901234567890123]}
                 {'id':3,'x':0.10000000000000001,'y':12345678901234567.89}
-                {'id':4,'x':-122.419415500000014}
+                {'id':4,'x':[-122.419415500000014,5.960464477539063e-08]}
                 """);
     Ledger ledger = night.load("neo4j-csv:" + folder.resolve("csv")).withDryRun().run();
 

@@ -39,6 +39,8 @@ record Answer(List<Identity> vertices, long count, @Nullable Explanation explana
     }
   }
 
+  static final String SPELLED_OTHERWISE = "the key differs only in ";
+
   static Answer of(Identity vertex) {
     return new Answer(List.of(vertex), 1, null);
   }

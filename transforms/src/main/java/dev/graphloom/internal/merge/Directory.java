@@ -172,7 +172,7 @@ public final class Directory {
       if (sameKey(under, key)) {
         return new Answer.Explanation(
             Answer.Closeness.OTHER_SPELLING,
-            "the key differs only in " + LooseKeys.difference(key.values(), under.values()),
+            Answer.SPELLED_OTHERWISE + LooseKeys.difference(key.values(), under.values()),
             under.toString());
       }
       if (best.closeness() == Answer.Closeness.NONE

@@ -27,14 +27,20 @@ public final class Review {
     checkDataNames(plan.schema(), limits, tally);
   }
 
-  /** How many of an edge type's references found their end, or created it. */
+  /**
+   * How many of an edge type's references found their end, or created it. Created ends do not count
+   * if most are twins of vertices whose keys are spelled otherwise.
+   */
   public static long resolved(Subject edge, Tally tally) {
-    return tally.total(Metric.MATCHED, edge)
-        + tally
-            .sum(
-                Metric.UNMATCHED,
-                key -> key.subject().equals(edge) && key.detail().startsWith(Settlement.CREATED))
-            .count();
+    long created = missed(edge, Settlement.CREATED, tally);
+    long twins = missed(edge, Settlement.createdThough(Answer.SPELLED_OTHERWISE), tally);
+    return tally.total(Metric.MATCHED, edge) + (2 * twins > created ? 0 : created);
+  }
+
+  private static long missed(Subject edge, String reason, Tally tally) {
+    return tally
+        .sum(Metric.UNMATCHED, key -> key.subject().equals(edge) && key.detail().startsWith(reason))
+        .count();
   }
 
   private static void warnOfNoMatch(Subject edge, Tally tally) {

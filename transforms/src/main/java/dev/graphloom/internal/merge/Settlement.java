@@ -172,7 +172,7 @@ final class Settlement {
         miss.count() == 0
             ? why.reason()
             : why.closeness().exceeds(Answer.Closeness.OTHER_KEY)
-                ? CREATED + ", though " + why.reason()
+                ? createdThough(why.reason())
                 : CREATED;
     OpenEdge.End end = blameSource ? edge.source() : edge.target();
     if (why.closeness() == Answer.Closeness.OTHER_KEY
@@ -201,5 +201,9 @@ final class Settlement {
 
   private static String describe(OpenEdge edge) {
     return edge.source() + " -> " + edge.target();
+  }
+
+  static String createdThough(String reason) {
+    return CREATED + ", though " + reason;
   }
 }

@@ -11,46 +11,78 @@ import dev.graphloom.internal.tally.Metric;
 import dev.graphloom.internal.tally.Subject;
 import dev.graphloom.internal.tally.Tally;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Stops a load in which a property or a {@code when} reads a field that no record has, while
- * records have nearly that name and nothing reads it. {@link AbsentKeys} judges the keys.
+ * Stops a load in which the manifest names a field that no record has, while records have nearly
+ * that name and nothing reads it. {@link AbsentKeys} judges the keys.
  */
 record MistypedFields(Plan plan, Tally prepared) {
   void check(Resource resource, Tally objections) {
+    check(resource, resource.filters(), Set.of(), objections);
     FieldUse.forEachLevel(
         resource.pipeline(),
         Set.of(),
-        (level, inherited) -> {
-          for (Step step : level.own().toList()) {
-            Optional<FieldCensus.Absence> mistyped =
-                paths(level, step)
-                    .filter(path -> !inherited.contains(path.get(0)))
-                    .flatMap(
-                        path ->
-                            FieldCensus.absence(plan, prepared, resource, level, path, step.span())
-                                .stream())
-                    .filter(FieldCensus.Absence::isMistyped)
-                    .findFirst();
-            mistyped
-                .flatMap(
-                    absence ->
-                        Products.of(plan, Stream.of(step))
-                            .explicitWaiver()
-                            .map(waiver -> absence.told() + ". Mend its name, or " + waiver))
-                .ifPresent(message -> objections.tell(Metric.BLOCKER, message));
-          }
-        });
+        (level, inherited) -> check(resource, level, inherited, objections));
+  }
+
+  private void check(Resource resource, Steps level, Set<String> inherited, Tally objections) {
+    for (Step step : level.own().toList()) {
+      Stream.concat(
+              paths(level, step)
+                  .filter(path -> !inherited.contains(path.get(0)))
+                  .flatMap(path -> absence(resource, level, path, step)),
+              step instanceof Step.Pair pair ? absentBelow(resource, level, pair) : Stream.empty())
+          .filter(FieldCensus.Absence::isMistyped)
+          .findFirst()
+          .flatMap(
+              absence ->
+                  Products.of(plan, Stream.of(step))
+                      .explicitWaiver()
+                      .map(waiver -> absence.told() + ". Mend its name, or " + waiver))
+          .ifPresent(message -> objections.tell(Metric.BLOCKER, message));
+    }
+  }
+
+  private Stream<FieldCensus.Absence> absence(
+      Resource resource, Steps level, List<String> path, Step step) {
+    return FieldCensus.absence(plan, prepared, resource, level, path, step.span()).stream();
+  }
+
+  private Stream<FieldCensus.Absence> absentBelow(Resource resource, Steps level, Step.Pair step) {
+    return FieldUse.pairFields(step)
+        .filter(
+            field ->
+                !FieldCensus.isSeenAnywhere(prepared, field) && !mayBeComputed(resource, field))
+        .flatMap(
+            field ->
+                level.levels().flatMap(below -> absence(resource, below, List.of(field), step)));
+  }
+
+  private static boolean mayBeComputed(Resource resource, String field) {
+    return resource.pipeline().levels().anyMatch(FieldUse::isOpaque)
+        || resource.steps(Step.class).flatMap(FieldUse::outputs).anyMatch(field::equals)
+        || resource.steps(Step.Descend.class).anyMatch(descend -> field.equals(descend.alias()));
   }
 
   private Stream<List<String>> paths(Steps level, Step step) {
+    return Stream.of(
+            FieldUse.tested(level, step).stream(),
+            fields(step).flatMap(field -> FieldUse.origins(level, field).stream()),
+            step instanceof Step.MakeVertex vertex
+                ? otherFields(level, vertex)
+                : Stream.<List<String>>empty())
+        .flatMap(paths -> paths);
+  }
+
+  private static Stream<List<String>> otherFields(Steps level, Step.MakeVertex step) {
+    Step.OtherFields other = step.extraction().otherFields();
     return Stream.concat(
-        FieldUse.tested(level, step).stream(),
-        fields(step).flatMap(field -> FieldUse.origins(level, field).stream()));
+        FieldUse.excepted(step),
+        Stream.ofNullable(other == null ? null : other.of())
+            .flatMap(of -> FieldUse.origins(level, of).stream()));
   }
 
   /** A step takes every declared property by its name, so another may be meant to fill it. */
@@ -61,6 +93,9 @@ record MistypedFields(Plan plan, Tally prepared) {
       return FieldUse.edgeFields(connect, plan.schema()).stream()
           .filter(field -> !keys.contains(field))
           .filter(field -> !isFilled(field, type -> type.kind() == Subject.Kind.EDGE));
+    }
+    if (step instanceof Step.Route) {
+      return FieldUse.inputs(step);
     }
     if (!(step instanceof Step.MakeVertex vertex) || vertex.lookupOnly()) {
       return Stream.empty();

@@ -4,10 +4,8 @@ import dev.graphloom.internal.workspace.Receipt;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.coders.ByteArrayCoder;
 import org.apache.beam.sdk.coders.Coder;
@@ -45,7 +43,7 @@ public final class Flow {
   private final Grouping grouping;
   private final @Nullable Overflow overflow;
   private final @Nullable LastTasks lastTasks;
-  private final Set<PCollection<?>> spread = new HashSet<>();
+  private final Map<PCollection<?>, Integer> taskCounts = new HashMap<>();
   private final Map<Channel, List<PCollection<KV<byte[], byte[]>>>> sent = new HashMap<>();
   private final List<PCollection<Receipt>> receipts = new ArrayList<>();
   private final List<String> stages = new ArrayList<>();
@@ -103,10 +101,7 @@ public final class Flow {
         ExperimentalOptions.hasExperiment(pipeline.getOptions(), PRIMITIVE_READ)
             ? pipeline.apply(name, new SplittableParDo.PrimitiveBoundedRead<>(read))
             : pipeline.apply(name, read);
-    if (lastTasks != null) {
-      lastTasks.expect(tasks.size());
-      spread.add(spreadOut);
-    }
+    taskCounts.put(spreadOut, tasks.size());
     return spreadOut;
   }
 
@@ -117,11 +112,13 @@ public final class Flow {
    *     a {@code Wait} only if there is some input.
    */
   public <I> PCollection<Receipt> apply(String name, PCollection<I> input, Stage<I> stage) {
+    // Tasks behind a Wait are another collection, so no thread sleeps until they have run.
+    Integer tasks = taskCounts.remove(input);
     PCollectionTuple outputs =
         run(
             name,
             input,
-            lastTasks != null && spread.remove(input) ? lastTasks.around(stage) : stage);
+            lastTasks != null && tasks != null ? lastTasks.around(stage, tasks) : stage);
     for (Channel channel : stage.channels()) {
       sent.computeIfAbsent(channel, key -> new ArrayList<>())
           .add(outputs.get(StageFn.tag(channel)));

@@ -29,13 +29,10 @@ final class LastTasks implements AutoCloseable {
     OPEN.put(job, this);
   }
 
-  synchronized void expect(int tasks) {
+  /** For a stage whose elements are so many tasks, all of which can start at once. */
+  synchronized <I> Stage<I> around(Stage<I> stage, int tasks) {
     expected += tasks;
     unstarted += tasks;
-  }
-
-  /** For a stage whose elements are expected tasks. */
-  <I> Stage<I> around(Stage<I> stage) {
     return new Counted<>(job, stage);
   }
 

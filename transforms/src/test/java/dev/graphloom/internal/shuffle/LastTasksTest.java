@@ -34,9 +34,9 @@ class LastTasksTest {
   @Test
   void aThreadGoesOnWhileATaskIsUnstarted() throws Exception {
     try (LastTasks tasks = new LastTasks(2)) {
-      tasks.expect(3);
-      FutureTask<Boolean> slow = startSlowTask(tasks);
-      bundle(tasks, () -> {});
+      Stage<Work> stage = tasks.around(new Running(), 3);
+      FutureTask<Boolean> slow = startSlowTask(stage);
+      bundle(stage, () -> {});
       assertThat(slow).isNotDone();
       mayEnd.release();
       slow.get();
@@ -46,9 +46,9 @@ class LastTasksTest {
   @Test
   void anIdleThreadSleepsUntilTheLastTaskEnds() throws Exception {
     try (LastTasks tasks = new LastTasks(2)) {
-      tasks.expect(2);
-      startSlowTask(tasks);
-      FutureTask<Boolean> idle = new FutureTask<>(() -> bundle(tasks, () -> {}));
+      Stage<Work> stage = tasks.around(new Running(), 2);
+      startSlowTask(stage);
+      FutureTask<Boolean> idle = new FutureTask<>(() -> bundle(stage, () -> {}));
       Thread thread = new Thread(idle);
       thread.start();
       while (thread.isAlive() && thread.getState() != Thread.State.WAITING) {
@@ -61,30 +61,46 @@ class LastTasksTest {
   }
 
   @Test
+  void withAThreadForEachTaskTheFirstToEndSleeps() throws Exception {
+    try (LastTasks tasks = new LastTasks(2)) {
+      Stage<Work> stage = tasks.around(new Running(), 2);
+      FutureTask<Boolean> idle = new FutureTask<>(() -> bundle(stage, () -> {}));
+      Thread thread = new Thread(idle);
+      thread.start();
+      while (thread.isAlive() && thread.getState() != Thread.State.WAITING) {
+        Thread.sleep(1);
+      }
+      assertThat(idle).isNotDone();
+      bundle(stage, () -> {});
+      idle.get();
+    }
+  }
+
+  @Test
   void nobodyWaitsOnceATaskHasFailed() throws Exception {
     try (LastTasks tasks = new LastTasks(2)) {
-      tasks.expect(3);
-      FutureTask<Boolean> slow = startSlowTask(tasks);
+      Stage<Work> stage = tasks.around(new Running(), 3);
+      FutureTask<Boolean> slow = startSlowTask(stage);
       assertThatIOException()
           .isThrownBy(
               () ->
                   bundle(
-                      tasks,
+                      stage,
                       () -> {
                         throw new IOException("broken");
                       }));
-      bundle(tasks, () -> {});
+      bundle(stage, () -> {});
       assertThat(slow).isNotDone();
       mayEnd.release();
     }
   }
 
-  private FutureTask<Boolean> startSlowTask(LastTasks tasks) {
+  private FutureTask<Boolean> startSlowTask(Stage<Work> stage) {
     FutureTask<Boolean> slow =
         new FutureTask<>(
             () ->
                 bundle(
-                    tasks,
+                    stage,
                     () -> {
                       started.release();
                       mayEnd.acquireUninterruptibly();
@@ -94,11 +110,9 @@ class LastTasksTest {
     return slow;
   }
 
-  private static boolean bundle(LastTasks tasks, Work work) throws IOException {
+  private static boolean bundle(Stage<Work> stage, Work work) throws IOException {
     Stage.Worker<Work> worker =
-        tasks
-            .around(new Running())
-            .start(new Outbox(Grouping.PER_IDENTITY, (channel, address, entry) -> {}));
+        stage.start(new Outbox(Grouping.PER_IDENTITY, (channel, address, entry) -> {}));
     worker.process(work);
     worker.finish();
     return true;

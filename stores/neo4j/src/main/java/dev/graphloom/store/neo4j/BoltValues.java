@@ -8,6 +8,7 @@ import java.time.temporal.Temporal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import org.neo4j.driver.Record;
 import org.neo4j.driver.types.IsoDuration;
@@ -92,10 +93,10 @@ public final class BoltValues {
   }
 
   /** Names the columns of a row, starting at {@code first}. */
-  static Struct fields(List<String> names, Record row, int first) {
+  static Struct fields(List<String> names, IntFunction<org.neo4j.driver.Value> cells, int first) {
     Struct.Builder fields = Struct.builder();
     for (int i = 0; i < names.size(); i++) {
-      fields.put(names.get(i), fromDriver(row.get(first + i).asObject()));
+      fields.put(names.get(i), fromDriver(cells.apply(first + i).asObject()));
     }
     return fields.build();
   }

@@ -130,7 +130,8 @@ record Neo4jReads(Bolt bolt, Supplier<Optional<String>> databaseId, ToLongFuncti
                         .map(
                             row ->
                                 Values.project(
-                                    BoltValues.fields(table.identity(), row, 0), table.identity()))
+                                    BoltValues.fields(table.identity(), row::get, 0),
+                                    table.identity()))
                         .collect(Collectors.toSet()));
     return keys.stream()
         .filter(key -> held.contains(Values.project(key, table.identity())))

@@ -184,7 +184,7 @@ final class StoreSchema {
         .filter(row -> row.get(0).asLong() > 1)
         .map(
             row ->
-                Values.show(BoltValues.fields(rule.fields(), row, 1))
+                Values.show(BoltValues.fields(rule.fields(), row::get, 1))
                     + " is stored "
                     + Printable.count(row.get(0).asLong(), "time"))
         .toList();

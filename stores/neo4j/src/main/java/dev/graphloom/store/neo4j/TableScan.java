@@ -3,13 +3,11 @@ package dev.graphloom.store.neo4j;
 import dev.graphloom.graph.Edge;
 import dev.graphloom.graph.Element;
 import dev.graphloom.graph.Identity;
-import dev.graphloom.graph.Struct;
 import dev.graphloom.spi.EdgeTable;
 import dev.graphloom.spi.StoreException;
 import dev.graphloom.spi.Table;
 import dev.graphloom.spi.VertexTable;
 import dev.graphloom.store.neo4j.syntax.Syntax;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.neo4j.driver.Result;
@@ -102,11 +100,6 @@ final class TableScan {
   }
 
   private static Identity end(VertexTable type, Value cells, int first) {
-    List<String> names = type.identity();
-    Struct.Builder key = Struct.builder();
-    for (int i = 0; i < names.size(); i++) {
-      key.put(names.get(i), BoltValues.fromDriver(cells.get(first + i).asObject()));
-    }
-    return new Identity(type.type(), key.build());
+    return new Identity(type.type(), BoltValues.fields(type.identity(), cells::get, first));
   }
 }
