@@ -123,7 +123,7 @@ class QuietLossTest {
           where: home.twon != "Ely"                                    | home.twon
           record_key: id, deleted_when: statsu == "gone"               | statsu
           steps: [{vertex_router: {type_field: statsu}}]               | statsu
-          steps: [{edge: {from: Thing, to: Tag, properties: [statsu]}}] | statsu
+          steps: [{edge: {from: Thing, to: Tag, relation: OF, properties: [statsu]}}] | statsu
           """)
   void aMistypedFieldOfASource(String keys, String field) {
     String manifest =

@@ -38,7 +38,8 @@ class WrongManifestTest {
         .containsOnly(Ledger.Outcome.LOADED);
   }
 
-  @Test void createdEndsThatAreTwinsOfVertices() {
+  @Test
+  void createdEndsThatAreTwinsOfVertices() {
     Night night =
         Night.of(
                 folder,

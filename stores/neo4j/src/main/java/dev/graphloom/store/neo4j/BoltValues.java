@@ -89,7 +89,7 @@ public final class BoltValues {
 
   /** A row of a result, with its columns in order. */
   public static Struct row(Record row) {
-    return fields(row.keys(), row, 0);
+    return fields(row.keys(), row::get, 0);
   }
 
   /** Names the columns of a row, starting at {@code first}. */
