@@ -77,7 +77,7 @@ class BucketReadTest {
 
     Surveyed large = Surveyed.of(bucket.location(""), "large.jsonl");
 
-    assertThat(large.survey().splits()).hasSize(2);
+    assertThat(large.survey().splits()).hasSize(4);
     assertThat(large.ids()).isEqualTo(Surveyed.upTo(52_000));
   }
 
