@@ -81,7 +81,7 @@ public final class Expander {
     Value record = Cleaning.apply(resource, read);
     Level top = new Level(resource.pipeline(), record, plan.params());
     census.seeUnfiltered(top);
-    if (isDeleted(read)) {
+    if (saysDeleted(record)) {
       return Optional.empty();
     }
     if (whereReadsComputed) {
@@ -120,8 +120,12 @@ public final class Expander {
    * @throws Rejection if that cannot be told
    */
   public boolean isDeleted(Value read) {
+    return resource.versions().deletedWhen() != null && saysDeleted(Cleaning.apply(resource, read));
+  }
+
+  private boolean saysDeleted(Value cleaned) {
     Condition deleted = resource.versions().deletedWhen();
-    return deleted != null && conditions.holds(deleted, top(read, deleted.fields()));
+    return deleted != null && conditions.holds(deleted, top(cleaned, deleted.fields()));
   }
 
   /**
@@ -129,14 +133,14 @@ public final class Expander {
    */
   public Function<String, Value> fields(Value read, List<String> wanted) {
     try {
-      return top(read, wanted)::get;
+      return top(Cleaning.apply(resource, read), wanted)::get;
     } catch (Rejection e) {
       return new Level(resource.pipeline(), read, plan.params())::get;
     }
   }
 
-  private Level top(Value read, List<String> wanted) {
-    Level top = new Level(resource.pipeline(), Cleaning.apply(resource, read), plan.params());
+  private Level top(Value cleaned, List<String> wanted) {
+    Level top = new Level(resource.pipeline(), cleaned, plan.params());
     if (resource.pipeline().lets().stream().anyMatch(let -> wanted.contains(let.name()))) {
       walker.compute(top);
     }

@@ -98,9 +98,9 @@ final class OtherFields {
     if (PropertyValues.holdsObjects(read)) {
       return taken.has(read);
     }
-    List<String> path = Stream.concat(Stream.ofNullable(rule.of()), Stream.of(field)).toList();
+
     return isHeld(field, leftover.value(), level)
-        || (isComputedFrom(vertex, leftover.name(), path)
+        || (isComputedFrom(vertex, leftover.name(), rule.path(field))
             && taken.has(
                 rule.of() == null ? level.fields : level.get(rule.of()), field, leftover.value()));
   }

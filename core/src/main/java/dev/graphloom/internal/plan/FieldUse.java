@@ -114,10 +114,7 @@ public final class FieldUse {
   /** The paths that a step's {@code other_fields} leaves out. */
   public static Stream<List<String>> excepted(Step.MakeVertex step) {
     Step.OtherFields other = step.extraction().otherFields();
-    return other == null
-        ? Stream.empty()
-        : other.except().stream()
-            .map(name -> Stream.concat(Stream.ofNullable(other.of()), Stream.of(name)).toList());
+    return other == null ? Stream.empty() : other.except().stream().map(other::path);
   }
 
   public static List<List<String>> excepted(Steps level) {

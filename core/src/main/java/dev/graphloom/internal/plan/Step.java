@@ -130,7 +130,12 @@ public sealed interface Step extends Serializable {
    * @param of the nested object to take them from, or null for the level's own
    */
   record OtherFields(@Nullable String of, String prefix, List<String> except)
-      implements Serializable {}
+      implements Serializable {
+    /** Where one of these fields lies, from the level. */
+    public List<String> path(String field) {
+      return of == null ? List.of(field) : List.of(of, field);
+    }
+  }
 
   /** Makes vertices of one type. */
   record MakeVertex(

@@ -41,11 +41,7 @@ class WrongManifestTest {
   @Test
   void createdEndsThatAreTwinsOfVertices() {
     Night night =
-        Night.of(
-                folder,
-                "{name: A, identity: [id]}, {name: B, identity: [id]}",
-                "{source: A, target: B}",
-                "")
+        fromAToB()
             .with(
                 "a.csv",
                 "{vertex: A}, {connect: {from: A, to: B, to_key: b, if_missing: create}}",
@@ -58,11 +54,7 @@ class WrongManifestTest {
   @Test
   void anEndFromTheStoreIsExcusedOnlyWhereThatCannotBeSearched() {
     Night night =
-        Night.of(
-                folder,
-                "{name: A, identity: [id]}, {name: B, identity: [id]}",
-                "{source: A, target: B}",
-                "")
+        fromAToB()
             .with(
                 "a.csv",
                 "{vertex: A}, {connect: {from: A, to: B, to_key: b}}",
@@ -210,6 +202,14 @@ class WrongManifestTest {
             .with("t.csv", "{vertex: T}", "id,name\n1,nut\nname,id\nbolt,2\n");
 
     assertThatThrownBy(() -> files(night).run()).hasMessageContainingAll("line 3", "another order");
+  }
+
+  private Night fromAToB() {
+    return Night.of(
+        folder,
+        "{name: A, identity: [id]}, {name: B, identity: [id]}",
+        "{source: A, target: B}",
+        "");
   }
 
   private Night staff(int count, String more) {

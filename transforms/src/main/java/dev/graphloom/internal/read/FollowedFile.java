@@ -1,11 +1,8 @@
 package dev.graphloom.internal.read;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import dev.graphloom.graph.Limits;
 import dev.graphloom.graph.LoadException;
 import dev.graphloom.graph.Value;
-import dev.graphloom.internal.codec.Json;
 import dev.graphloom.internal.files.Disk;
 import dev.graphloom.internal.plan.Compression;
 import dev.graphloom.internal.plan.Connector;
@@ -16,13 +13,11 @@ import dev.graphloom.internal.remote.WebAddress;
 import dev.graphloom.spi.Enough;
 import java.io.IOException;
 import java.nio.channels.Channels;
-import java.nio.channels.ReadableByteChannel;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -226,10 +221,11 @@ public final class FollowedFile {
         () -> {
           boolean inLines = isInLines();
           long size = inLines ? size() : Long.MAX_VALUE;
-          boolean endsOpen = inLines && endsOpen(size);
+          LastLine last = new LastLine(origin, size);
+          boolean endsOpen = inLines && last.isOpen();
           boolean takesAll =
               size == known.length() || (exported && !origin.format().startsWith("json"));
-          long end = endsOpen && !takesAll ? endOfRecords(size) : size;
+          long end = endsOpen && !takesAll && !isQuiet() ? last.endOfRecords() : size;
           Prefix trusted = inLines && known.length() <= end ? known.aligned() : Prefix.NONE;
           Prefix content = prefix(trusted, end);
           long waiting = inLines ? size - end : 0;
@@ -309,52 +305,6 @@ public final class FollowedFile {
         && origin.hasOneByteLineEnds()
         && (origin.format().matches("csv|tsv")
             || (origin.format().matches("jsonl?") && JsonLinesReader.fits(origin)));
-  }
-
-  /**
-   * A last line without its end counts once it is a whole JSON object, or the file is left alone.
-   */
-  private long endOfRecords(long size) throws IOException {
-    if (isQuiet()) {
-      return size;
-    }
-    try (ReadableByteChannel stored = origin.file().stored()) {
-      SeekableByteChannel channel = DataFile.seekable(stored);
-      for (long length = Math.min(size, 1 << 12); ; length = Math.min(size, 4 * length)) {
-        byte[] tail =
-            Channels.newInputStream(channel.position(size - length))
-                .readNBytes(Math.toIntExact(length));
-        int start = tail.length;
-        while (start > 0 && tail[start - 1] != '\n' && tail[start - 1] != '\r') {
-          start--;
-        }
-        if (start > 0 || length == size) {
-          return isWholeObject(Arrays.copyOfRange(tail, start, tail.length))
-              ? size
-              : size - length + start;
-        } else if (length > origin.limits().recordBytes()) {
-          return size;
-        }
-      }
-    }
-  }
-
-  private boolean endsOpen(long size) throws IOException {
-    try (ReadableByteChannel stored = origin.file().stored()) {
-      int last =
-          Channels.newInputStream(DataFile.seekable(stored).position(Math.max(0, size - 1))).read();
-      return last >= 0 && last != '\n' && last != '\r';
-    }
-  }
-
-  private boolean isWholeObject(byte[] line) {
-    try (JsonParser parser = Json.FACTORY.createParser(line)) {
-      return origin.format().startsWith("json")
-          && parser.nextToken() == JsonToken.START_OBJECT
-          && parser.skipChildren().currentToken() == JsonToken.END_OBJECT;
-    } catch (IOException e) {
-      return false;
-    }
   }
 
   private boolean isQuiet() throws IOException {

@@ -48,12 +48,7 @@ class LastTasksTest {
     try (LastTasks tasks = new LastTasks(2)) {
       Stage<Work> stage = tasks.around(new Running(), 2);
       startSlowTask(stage);
-      FutureTask<Boolean> idle = new FutureTask<>(() -> bundle(stage, () -> {}));
-      Thread thread = new Thread(idle);
-      thread.start();
-      while (thread.isAlive() && thread.getState() != Thread.State.WAITING) {
-        Thread.sleep(1);
-      }
+      FutureTask<Boolean> idle = runUntilItSleeps(stage);
       assertThat(idle).isNotDone();
       mayEnd.release();
       idle.get();
@@ -64,12 +59,7 @@ class LastTasksTest {
   void withAThreadForEachTaskTheFirstToEndSleeps() throws Exception {
     try (LastTasks tasks = new LastTasks(2)) {
       Stage<Work> stage = tasks.around(new Running(), 2);
-      FutureTask<Boolean> idle = new FutureTask<>(() -> bundle(stage, () -> {}));
-      Thread thread = new Thread(idle);
-      thread.start();
-      while (thread.isAlive() && thread.getState() != Thread.State.WAITING) {
-        Thread.sleep(1);
-      }
+      FutureTask<Boolean> idle = runUntilItSleeps(stage);
       assertThat(idle).isNotDone();
       bundle(stage, () -> {});
       idle.get();
@@ -93,6 +83,17 @@ class LastTasksTest {
       assertThat(slow).isNotDone();
       mayEnd.release();
     }
+  }
+
+  private static FutureTask<Boolean> runUntilItSleeps(Stage<Work> stage)
+      throws InterruptedException {
+    FutureTask<Boolean> idle = new FutureTask<>(() -> bundle(stage, () -> {}));
+    Thread thread = new Thread(idle);
+    thread.start();
+    while (thread.isAlive() && thread.getState() != Thread.State.WAITING) {
+      Thread.sleep(1);
+    }
+    return idle;
   }
 
   private FutureTask<Boolean> startSlowTask(Stage<Work> stage) {
