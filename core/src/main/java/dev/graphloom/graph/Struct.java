@@ -23,7 +23,7 @@ public final class Struct implements Value {
   public static final Struct EMPTY = new Struct(new String[0], new Value[0], null);
 
   /** Up to this many fields a scan is quicker than a hash table. */
-  private static final int SCAN_LIMIT = 12;
+  private static final int SCAN_LIMIT = 24;
 
   private final String[] names;
   private final Value[] values;
@@ -147,7 +147,7 @@ public final class Struct implements Value {
       return false;
     }
     for (int i = 0; i < names.length; i++) {
-      int position = that.indexOf(names[i]);
+      int position = names[i].equals(that.names[i]) ? i : that.indexOf(names[i]);
       if (position < 0 || !values[i].equals(that.values[position])) {
         return false;
       }
@@ -179,10 +179,15 @@ public final class Struct implements Value {
     private @Nullable Map<String, Integer> positions;
     private int size;
 
+    /** A bit for the hash of each name, which spares most new ones the search. */
+    private long hashes;
+
     private Builder() {}
 
     public Builder put(String name, Value value) {
-      int position = find(name, names, size, positions);
+      long bit = 1L << name.hashCode();
+      int position = (hashes & bit) == 0 ? -1 : find(name, names, size, positions);
+      hashes |= bit;
       if (position >= 0) {
         values[position] = value;
         return this;
@@ -228,6 +233,7 @@ public final class Struct implements Value {
               ? EMPTY
               : new Struct(Arrays.copyOf(names, size), Arrays.copyOf(values, size), positions);
       size = 0;
+      hashes = 0;
       positions = null;
       return built;
     }

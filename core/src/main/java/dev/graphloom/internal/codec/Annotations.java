@@ -23,6 +23,9 @@ public final class Annotations {
 
   /** The record with further fields, which are no part of generated ids. Its own fields win. */
   public static Struct add(Struct record, Struct fields) {
+    if (fields.isEmpty()) {
+      return record;
+    }
     List<Value> names = new ArrayList<>(addedNames(record));
     Struct.Builder all = record.toBuilder();
     for (int i = 0; i < fields.size(); i++) {

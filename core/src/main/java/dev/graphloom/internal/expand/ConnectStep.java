@@ -193,11 +193,12 @@ final class ConnectStep {
   }
 
   private Found nothing(Step.End end) {
+    List<VertexType> types = new ArrayList<>(1);
+    for (Step.Candidate candidate : end.candidates()) {
+      types.add(schema.vertex(candidate.type()));
+    }
     return new Found(
-        null,
-        end.candidates().stream().map(candidate -> schema.vertex(candidate.type())).toList(),
-        null,
-        end.isReference() ? Skip.END_WITHOUT_KEY : Skip.END_NOT_IN_RECORD);
+        null, types, null, end.isReference() ? Skip.END_WITHOUT_KEY : Skip.END_NOT_IN_RECORD);
   }
 
   private List<Value> given(Step.Candidate candidate) {

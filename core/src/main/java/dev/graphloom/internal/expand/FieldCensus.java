@@ -68,9 +68,11 @@ public final class FieldCensus {
   }
 
   private void see(Steps level, Level run) {
-    Names names =
-        levels.computeIfAbsent(
-            level, key -> new Names(wanted(plan, level), new HashSet<>(), new NestedFields(level)));
+    Names names = levels.get(level);
+    if (names == null) {
+      names = new Names(wanted(plan, level), new HashSet<>(), new NestedFields(level));
+      levels.put(level, names);
+    }
     names.nested().see(run);
     if (!(run.value instanceof Struct fields)) {
       // A transform takes a plain value under whatever name it asks for.

@@ -1,5 +1,6 @@
 package dev.graphloom.internal.expand;
 
+import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.codec.Values;
 import dev.graphloom.internal.convert.Rejection;
@@ -22,6 +23,13 @@ record Leftover(Cause cause, String name, Value value) {
 
     /** It is what {@code other_fields} are to be taken {@code of}. */
     NO_FIELDS
+  }
+
+  /** Whether there is nothing to lose. */
+  boolean isEmpty() {
+    return value.isBlank()
+        || (value instanceof Struct object && object.isEmpty())
+        || (value instanceof Value.Items list && list.values().isEmpty());
   }
 
   Rejection rejection(Subject owner) {

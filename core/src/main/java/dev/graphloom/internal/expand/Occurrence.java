@@ -74,6 +74,9 @@ public final class Occurrence {
   }
 
   void leave(Leftover leftover) {
+    if (leftover.isEmpty()) {
+      return;
+    }
     if (leftovers.isEmpty()) {
       leftovers = new ArrayList<>();
     }

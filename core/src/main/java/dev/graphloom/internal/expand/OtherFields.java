@@ -63,16 +63,10 @@ final class OtherFields {
   /** Rejects the record if the vertex would be written without a value that nothing else takes. */
   static void requireNoLoss(Occurrence vertex, Taken taken) {
     for (Leftover leftover : vertex.leftovers) {
-      if (!isEmpty(leftover.value()) && !isTakenElsewhere(leftover, vertex, taken)) {
+      if (!isTakenElsewhere(leftover, vertex, taken)) {
         throw leftover.rejection(vertex.shape.subject);
       }
     }
-  }
-
-  private static boolean isEmpty(Value value) {
-    return value.isBlank()
-        || (value instanceof Struct object && object.isEmpty())
-        || (value instanceof Value.Items list && list.values().isEmpty());
   }
 
   private static boolean isTakenElsewhere(Leftover leftover, Occurrence vertex, Taken taken) {

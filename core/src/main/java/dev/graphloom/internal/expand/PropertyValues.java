@@ -16,8 +16,7 @@ import dev.graphloom.internal.plan.Property;
 import dev.graphloom.internal.plan.Spelling;
 import dev.graphloom.internal.plan.ValueType;
 import dev.graphloom.internal.tally.Subject;
-import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Consumer;
@@ -216,11 +215,19 @@ final class PropertyValues {
      * Plain fields go first and names in order, so a collision is settled the same in any record.
      */
     void addAll(String prefix, Struct fields) {
-      List<String> names = new ArrayList<>(fields.names());
-      names.sort(
-          Comparator.comparing((String name) -> fields.get(name) instanceof Struct)
-              .thenComparing(Comparator.naturalOrder()));
-      names.forEach(name -> add(prefix + name, fields.get(name)));
+      String[] names = new String[fields.size()];
+      Arrays.setAll(names, fields::name);
+      Arrays.sort(names);
+      for (String name : names) {
+        if (!(fields.get(name) instanceof Struct)) {
+          add(prefix + name, fields.get(name));
+        }
+      }
+      for (String name : names) {
+        if (fields.get(name) instanceof Struct object) {
+          add(prefix + name, object);
+        }
+      }
     }
 
     private void add(String name, Value value) {

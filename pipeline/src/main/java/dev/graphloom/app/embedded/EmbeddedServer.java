@@ -172,6 +172,8 @@ public final class EmbeddedServer implements AutoCloseable {
     settings.put(
         "server.memory.pagecache.size",
         String.valueOf(Math.max(LEAST_PAGE_CACHE, Runtime.getRuntime().maxMemory() / 2)));
+    // Every core builds a constraint, not a quarter of them.
+    settings.put("internal.dbms.index_population.workers", "0");
     // Otherwise stopping takes ten seconds.
     settings.put("internal.dbms.bolt.netty_server_shutdown_quiet_period", "0");
     return settings;

@@ -8,6 +8,7 @@ import dev.graphloom.internal.plan.Plan;
 import dev.graphloom.internal.shuffle.Entry;
 import dev.graphloom.internal.shuffle.Outbox;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Counts the edges at each vertex, and sends the partial counts to {@link Degrees}: first all its
@@ -23,6 +24,11 @@ final class DegreeSender {
   private final List<Expectation.Degree> expected;
   private final KeyCounts held;
   private final ByteSink key = new ByteSink();
+
+  /** The edges of one source come side by side. */
+  private @Nullable Identity source;
+
+  private int sourceNumber;
 
   DegreeSender(Merging merging, Outbox out) {
     this.merging = merging;
@@ -57,10 +63,14 @@ final class DegreeSender {
     if (!isNeeded) {
       return;
     }
-    boolean loop = edge.source().equals(edge.target());
-    count(edge, edge.source(), true, loop);
-    if (!loop) {
-      count(edge, edge.target(), false, true);
+    if (!edge.source().equals(source)) {
+      source = edge.source();
+      sourceNumber = numberOf(source);
+    }
+    int targetNumber = numberOf(edge.target());
+    count(edge, sourceNumber, true, targetNumber == sourceNumber);
+    if (targetNumber != sourceNumber) {
+      count(edge, targetNumber, false, true);
     }
     if (held.size() >= MOST_HELD || held.keyBytes() >= MOST_HELD_BYTES) {
       flush();
@@ -76,12 +86,16 @@ final class DegreeSender {
       out.send(Merging.DEGREES, entry);
     }
     held.clear();
+    source = null;
   }
 
-  private void count(Edge edge, Identity vertex, boolean outgoing, boolean incoming) {
+  private int numberOf(Identity vertex) {
     key.clear();
     merging.writeIdentity(vertex, key);
-    int number = held.numberOf(key);
+    return held.numberOf(key);
+  }
+
+  private void count(Edge edge, int number, boolean outgoing, boolean incoming) {
     held.increment(number, 0);
     for (int i = 0; i < expected.size(); i++) {
       Expectation.Degree degree = expected.get(i);

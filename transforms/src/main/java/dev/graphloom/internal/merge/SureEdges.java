@@ -3,16 +3,13 @@ package dev.graphloom.internal.merge;
 import static java.util.Objects.requireNonNull;
 
 import dev.graphloom.graph.Identity;
-import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
+import dev.graphloom.internal.codec.ByteSink;
+import dev.graphloom.internal.codec.ByteSource;
 import dev.graphloom.internal.expand.MadeEdge;
-import dev.graphloom.internal.plan.Step;
 import dev.graphloom.internal.plan.ValueType;
 import dev.graphloom.internal.shuffle.Outbox;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import java.util.Arrays;
 
 /**
  * Edges whose reference creates its end if need be. Their ends are known without asking, so they
@@ -20,39 +17,24 @@ import org.jspecify.annotations.Nullable;
  */
 final class SureEdges {
   private static final int MOST_KEYS = 100_000;
+  private static final int MOST_BYTES = 16 << 20;
 
   private final Merging merging;
   private final Outbox out;
   private final EdgeSender edges;
-  private final Map<Asked, Earliest> held = new HashMap<>();
+  private final ByteSink asked = new ByteSink();
 
-  private record Asked(
-      int edgeType, @Nullable String relation, boolean forSource, Struct key, Step.Search search) {
-    // Written out, because the generated ones are slow until the JIT compiler has caught up.
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof Asked that
-          && edgeType == that.edgeType
-          && forSource == that.forSource
-          && search == that.search
-          && Objects.equals(relation, that.relation)
-          && key.equals(that.key);
-    }
+  /**
+   * How many edges wait for each question. It is all bytes, which the garbage collector passes
+   * over.
+   */
+  private final KeyCounts held = new KeyCounts(1);
 
-    @Override
-    public int hashCode() {
-      return 31 * (key.hashCode() + edgeType) + Objects.hashCode(relation);
-    }
-  }
+  /** The earliest edge of each question, from its place in {@link #starts}. */
+  private final ByteSink earliest = new ByteSink();
 
-  private static final class Earliest {
-    OpenEdge edge;
-    long edges;
-
-    Earliest(OpenEdge edge) {
-      this.edge = edge;
-    }
-  }
+  private int[] starts = new int[1];
+  private Position furthest = Position.NOWHERE;
 
   SureEdges(Merging merging, Outbox out, EdgeSender edges) {
     this.merging = merging;
@@ -81,34 +63,48 @@ final class SureEdges {
     Identity end = new Identity(key.type().name(), key.values());
     edges.send(
         edge.at(), forSource ? end : known.vertex(), forSource ? known.vertex() : end, variant);
-    Asked asked =
-        new Asked(
-            variant.type().index(),
-            variant.relation(),
-            forSource,
-            key.values(),
-            edge.policy().search());
-    Earliest earliest = held.get(asked);
-    if (earliest == null) {
-      earliest = new Earliest(edge);
-      held.put(asked, earliest);
-    }
-    earliest.edges++;
-    if (edge.at().compareTo(earliest.edge.at()) < 0) {
-      earliest.edge = edge;
-    }
-    if (held.size() >= MOST_KEYS) {
-      flush();
-    }
+    asked.clear();
+    asked.writeCount(variant.type().index());
+    merging.codec.writeName(variant.relation(), asked);
+    asked.writeFlag(forSource);
+    asked.writeCount(OpenEdge.SEARCH.indexOf(edge.policy().search()));
+    merging.codec.writeStruct(key.values(), asked);
+    hold(edge);
     return true;
   }
 
   void flush() {
-    for (Earliest earliest : held.values()) {
-      Question question = Question.of(earliest.edge, earliest.edges);
+    for (int number = 0; number < held.size(); number++) {
+      Question question =
+          Question.of(OpenEdge.read(merging, earliest(number)), held.count(number, 0));
       LookupEntry.ask(merging, requireNonNull(question.key()), question, out);
     }
     held.clear();
+    earliest.clear();
+    furthest = Position.NOWHERE;
+  }
+
+  private void hold(OpenEdge edge) {
+    int number = held.numberOf(asked);
+    if (number == starts.length) {
+      starts = Arrays.copyOf(starts, 2 * number);
+    }
+    boolean isInOrder = edge.at().compareTo(furthest) >= 0;
+    if (held.count(number, 0) == 0
+        || (!isInOrder && edge.at().compareTo(Position.read(earliest(number))) < 0)) {
+      starts[number] = earliest.size();
+      edge.writeTo(merging, earliest);
+    }
+    furthest = isInOrder ? edge.at() : furthest;
+    held.increment(number, 0);
+    if (held.size() >= MOST_KEYS || earliest.size() >= MOST_BYTES) {
+      flush();
+    }
+  }
+
+  /** The edge, which starts with its position. */
+  private ByteSource earliest(int number) {
+    return new ByteSource(earliest.buffer(), starts[number], earliest.size());
   }
 
   /** Otherwise the vertex may have 1.0 where the reference has 1. */

@@ -21,12 +21,22 @@ final class XmlCuts {
   private static final int MOST_NAME_BYTES = 1 << 10;
 
   private final InputStream in;
-  private final byte[] chunk = new byte[1 << 16];
+  private final byte[] bytes = new byte[1 << 16];
+
+  /** A character for each byte, since searching a string is many times faster than any loop. */
+  private String chunk = "";
+
   private int next;
-  private int filled;
   private long passed;
-  private long lines;
   private int last;
+
+  /**
+   * The line ends before {@link #counted} in the chunk, and whether the last byte there was a CR.
+   */
+  private long lines;
+
+  private int counted;
+  private boolean afterReturn;
 
   private XmlCuts(InputStream in) {
     this.in = in;
@@ -79,7 +89,8 @@ final class XmlCuts {
     int depth = 0;
     while (skipTo('<')) {
       long at = position() - 1;
-      long linesBefore = lines;
+      boolean isDue = depth == 1 && at - open.start() >= splitBytes && records > open.records();
+      long linesBefore = isDue ? countLines() : 0;
       int first = read();
       if (first == '?') {
         skipPast('?', 1);
@@ -99,7 +110,7 @@ final class XmlCuts {
             && !element.equals(name)
             && !element.equals(root + "/" + name)) {
           return List.of();
-        } else if (depth == 1 && at - open.start() >= splitBytes && records > open.records()) {
+        } else if (isDue) {
           ranges.add(open.endingAt(at, head));
           open = new FileSplit.Range(at, at, linesBefore, 0, head, records);
         }
@@ -153,30 +164,42 @@ final class XmlCuts {
   }
 
   private boolean skipTo(int wanted) throws IOException {
-    while (true) {
-      int at = next;
-      while (at < filled && chunk[at] != wanted && (chunk[at] & 0xff) > '\r') {
-        at++;
+    do {
+      int at = chunk.indexOf(wanted, next);
+      next = at < 0 ? chunk.length() : at + 1;
+      if (at >= 0) {
+        return true;
       }
-      last = at > next ? 0 : last;
-      next = at;
-      int c = read();
-      if (c == wanted || c < 0) {
-        return c >= 0;
-      }
-    }
+    } while (fill());
+    return false;
   }
 
   private int read() throws IOException {
-    if (next == filled) {
-      passed += filled;
-      next = 0;
-      filled = in.readNBytes(chunk, 0, chunk.length);
+    last = next < chunk.length() || fill() ? chunk.charAt(next++) : -1;
+    return last;
+  }
+
+  private boolean fill() throws IOException {
+    countLines();
+    passed += chunk.length();
+    next = 0;
+    counted = 0;
+    chunk = new String(bytes, 0, in.readNBytes(bytes, 0, bytes.length), ISO_8859_1);
+    return !chunk.isEmpty();
+  }
+
+  /** How many lines have ended so far, each with a CR, an LF or both. */
+  private long countLines() {
+    String text = chunk.substring(counted, next);
+    for (int at = text.indexOf('\r'); at >= 0; at = text.indexOf('\r', at + 1)) {
+      lines++;
     }
-    int c = next < filled ? chunk[next++] & 0xff : -1;
-    lines += c == '\r' || (c == '\n' && last != '\r') ? 1 : 0;
-    last = c;
-    return c;
+    for (int at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) {
+      lines += (at == 0 ? afterReturn : text.charAt(at - 1) == '\r') ? 0 : 1;
+    }
+    afterReturn = text.isEmpty() ? afterReturn : text.endsWith("\r");
+    counted = next;
+    return lines;
   }
 
   private long position() {

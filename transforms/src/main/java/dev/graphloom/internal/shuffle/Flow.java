@@ -42,7 +42,7 @@ public final class Flow {
   private final Pipeline pipeline;
   private final Grouping grouping;
   private final @Nullable Overflow overflow;
-  private final @Nullable LastTasks lastTasks;
+  private final @Nullable LocalJob local;
   private final Map<PCollection<?>, Integer> taskCounts = new HashMap<>();
   private final Map<Channel, List<PCollection<KV<byte[], byte[]>>>> sent = new HashMap<>();
   private final List<PCollection<Receipt>> receipts = new ArrayList<>();
@@ -58,11 +58,8 @@ public final class Flow {
   }
 
   Flow(
-      Pipeline pipeline,
-      Grouping grouping,
-      @Nullable Overflow overflow,
-      @Nullable LastTasks lastTasks) {
-    this.lastTasks = lastTasks;
+      Pipeline pipeline, Grouping grouping, @Nullable Overflow overflow, @Nullable LocalJob local) {
+    this.local = local;
     this.pipeline = pipeline;
     this.grouping = grouping;
     this.overflow = overflow;
@@ -70,7 +67,8 @@ public final class Flow {
 
   /** Has Beam generate its code for our one DoFn, which the first job would otherwise wait for. */
   public static void warmUp() {
-    DoFnInvokers.invokerFor(new StageFn<>(new SendCounts(), Grouping.PER_IDENTITY, null));
+    DoFnInvokers.invokerFor(
+        new StageFn<>(Passage.serialized(new SendCounts()), Grouping.PER_IDENTITY, null));
   }
 
   /** A merge needs all of its input, and edges wait for all vertices. */
@@ -118,7 +116,7 @@ public final class Flow {
         run(
             name,
             input,
-            lastTasks != null && tasks != null ? lastTasks.around(stage, tasks) : stage);
+            local != null && tasks != null ? local.lastTasks().around(stage, tasks) : stage);
     for (Channel channel : stage.channels()) {
       sent.computeIfAbsent(channel, key -> new ArrayList<>())
           .add(outputs.get(StageFn.tag(channel)));
@@ -165,10 +163,11 @@ public final class Flow {
 
   private <I> PCollectionTuple run(String name, PCollection<I> input, Stage<I> stage) {
     List<TupleTag<?>> tags = stage.channels().stream().<TupleTag<?>>map(StageFn::tag).toList();
+    Passage<I> passage = local == null ? Passage.serialized(stage) : local.share(stage);
     PCollectionTuple outputs =
         input.apply(
             name,
-            ParDo.of(new StageFn<>(stage, grouping, overflow))
+            ParDo.of(new StageFn<>(passage, grouping, overflow))
                 .withOutputTags(StageFn.RECEIPT, TupleTagList.of(tags)));
     stage.channels().forEach(channel -> outputs.get(StageFn.tag(channel)).setCoder(BLOCKS));
     outputs.get(StageFn.RECEIPT).setCoder(BytesCoder.RECEIPT);

@@ -70,7 +70,7 @@ public final class Groups {
         bytes += block.length;
       }
       SliceSort.sort(held);
-      new Groups(spilled.isEmpty() ? held.iterator() : new Merged(held, spilled), observer)
+      new Groups(spilled.isEmpty() ? new ReadAhead(held) : new Merged(held, spilled), observer)
           .run(fold);
     } finally {
       for (SpilledRun run : spilled) {
@@ -117,7 +117,7 @@ public final class Groups {
     private record Head(Slice entry, Iterator<Slice> rest) {}
 
     Merged(List<Slice> held, List<SpilledRun> spilled) {
-      take(held.iterator());
+      take(new ReadAhead(held));
       spilled.forEach(this::take);
     }
 

@@ -25,8 +25,7 @@ public record Jobs(Runner runner, RunFolder folder, Grouping grouping, Progress 
     String attempt = job + "-" + UUID.randomUUID();
     Path draft = folder.work("drafts").resolve(attempt);
     Path overflow = folder.work("overflow").resolve(attempt);
-    try (LastTasks lastTasks =
-        runner.pollsWhenIdle() ? new LastTasks(runner.parallelism()) : null) {
+    try (LocalJob local = runner.pollsWhenIdle() ? new LocalJob(runner.parallelism()) : null) {
       runner.run(
           job,
           tasks,
@@ -40,7 +39,7 @@ public record Jobs(Runner runner, RunFolder folder, Grouping grouping, Progress 
                         runner.shufflesInTheHeap()
                             && grouping.isPacked()
                             && overflow.getFileSystem().equals(FileSystems.getDefault())),
-                    lastTasks);
+                    local);
             build.accept(flow);
             flow.apply("Commit the receipt", flow.receipt(), new Commit(draft.toString()));
           });

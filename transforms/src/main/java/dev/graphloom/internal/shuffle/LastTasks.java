@@ -1,13 +1,8 @@
 package dev.graphloom.internal.shuffle;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.List;
-import java.util.Map;
-import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Has the threads of one job in this process sleep until its last tasks are done. An idle thread of
@@ -15,9 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * store. Nothing is delayed, since the {@code GroupByKey} that follows waits for them all.
  */
 final class LastTasks implements AutoCloseable {
-  private static final Map<String, LastTasks> OPEN = new ConcurrentHashMap<>();
 
-  private final String job = UUID.randomUUID().toString();
   private final int threads;
   private int expected;
   private int unstarted;
@@ -26,23 +19,17 @@ final class LastTasks implements AutoCloseable {
 
   LastTasks(int threads) {
     this.threads = threads;
-    OPEN.put(job, this);
   }
 
   /** For a stage whose elements are so many tasks, all of which can start at once. */
   synchronized <I> Stage<I> around(Stage<I> stage, int tasks) {
     expected += tasks;
     unstarted += tasks;
-    return new Counted<>(job, stage);
+    return new Counted<>(this, stage);
   }
 
   @Override
-  public void close() {
-    OPEN.remove(job);
-    release();
-  }
-
-  private synchronized void release() {
+  public synchronized void close() {
     isOver = true;
     notifyAll();
   }
@@ -69,7 +56,8 @@ final class LastTasks implements AutoCloseable {
     }
   }
 
-  private record Counted<I>(String job, Stage<I> stage) implements Stage<I> {
+  /** Never serialized, since a {@link LocalJob} shares it. */
+  private record Counted<I>(LastTasks tasks, Stage<I> stage) implements Stage<I> {
     @Override
     public List<Channel> channels() {
       return stage.channels();
@@ -77,7 +65,7 @@ final class LastTasks implements AutoCloseable {
 
     @Override
     public Worker<I> start(Outbox out) {
-      LastTasks tasks = requireNonNull(OPEN.get(job), "the job is over");
+
       Worker<I> worker = stage.start(out);
       return new Worker<>() {
         @Override
@@ -91,7 +79,7 @@ final class LastTasks implements AutoCloseable {
             if (isDone) {
               tasks.end();
             } else {
-              tasks.release();
+              tasks.close();
             }
           }
         }

@@ -92,6 +92,11 @@ public final class Slice implements Comparable<Slice> {
     out.writeRaw(block, start, end - start);
   }
 
+  /** Reads its first and last byte, to no other end. */
+  int touch() {
+    return end > start ? block[start] + block[end - 1] : 0;
+  }
+
   int keyLength() {
     return keyEnd - start;
   }

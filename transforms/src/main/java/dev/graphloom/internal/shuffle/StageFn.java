@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.windowing.GlobalWindow;
-import org.apache.beam.sdk.util.SerializableUtils;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.TupleTag;
 import org.joda.time.Instant;
@@ -22,8 +21,7 @@ final class StageFn<I> extends DoFn<I, Receipt> {
 
   static final TupleTag<Receipt> RECEIPT = new TupleTag<>("receipt");
 
-  /** As bytes, since the DirectRunner serializes a DoFn several times for each bundle. */
-  private final byte[] serializedStage;
+  private final Passage<I> passage;
 
   private final Map<String, String> stores = ObjectStores.settings();
   private final Grouping grouping;
@@ -34,8 +32,8 @@ final class StageFn<I> extends DoFn<I, Receipt> {
 
   private record Bundle<I>(Outbox out, Stage.Worker<I> worker, @Nullable Spill spill) {}
 
-  StageFn(Stage<I> stage, Grouping grouping, @Nullable Overflow overflow) {
-    this.serializedStage = SerializableUtils.serializeToByteArray(stage);
+  StageFn(Passage<I> passage, Grouping grouping, @Nullable Overflow overflow) {
+    this.passage = passage;
     this.grouping = grouping;
     this.overflow = overflow;
   }
@@ -45,10 +43,9 @@ final class StageFn<I> extends DoFn<I, Receipt> {
   }
 
   @Setup
-  @SuppressWarnings("unchecked") // the constructor serialized a Stage<I>
   public void setUp() {
     ObjectStores.adopt(stores);
-    stage = (Stage<I>) SerializableUtils.deserializeFromByteArray(serializedStage, "stage");
+    stage = passage.arrive();
   }
 
   @StartBundle

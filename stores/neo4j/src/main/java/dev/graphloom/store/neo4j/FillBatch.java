@@ -7,10 +7,10 @@ import dev.graphloom.spi.EdgeTable;
 import dev.graphloom.spi.Layout;
 import dev.graphloom.spi.Table;
 import dev.graphloom.spi.VertexTable;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -84,9 +84,9 @@ final class FillBatch {
       long[] ids,
       Transaction transaction) {
     List<String> columns = columns(type);
-    Rows<Integer> rows = rows(numbers, columns, vertex -> graph.vertices.properties[vertex]);
+    Rows<Struct> rows = rows(numbers.stream().map(graph.vertices::properties).toList(), columns);
     if (type.isLabelled()) {
-      rows.column("labels", vertex -> Labels.list(Labels.of(graph.vertices.properties[vertex])));
+      rows.column("labels", stored -> Labels.list(Labels.of(stored)));
     }
     org.neo4j.driver.Value created =
         rows.run(transaction, FillCypher.createVertices(type, columns)).single().get(0);
@@ -116,16 +116,19 @@ final class FillBatch {
       targets[i] = place(graph.targets[edges[i]], places, ends);
       tables[i] = graph.edges.tables[edges[i]];
     }
-    Rows<Integer> earlier =
-        new Rows<>(IntStream.of(ends).limit(places.size()).skip(own).boxed().toList())
-            .column("type", vertex -> Value.of(graph.vertices.tables[vertex]));
+    int[] others = Arrays.copyOfRange(ends, own, places.size());
+    Rows<Struct> earlier =
+        new Rows<>(IntStream.of(others).mapToObj(graph::key).toList())
+            .with(
+                Map.of(
+                    "type", IntStream.of(others).map(end -> graph.vertices.tables[end]).toArray()));
     int widest = types.stream().mapToInt(type -> type.identity().size()).max().orElse(0);
     for (int n = 0; n < widest; n++) {
       int field = n;
-      earlier.column("k" + field, vertex -> keyField(graph, vertex, field));
+      earlier.column("k" + field, key -> field < key.size() ? key.value(field) : Value.NULL);
     }
     long[] endIds = IntStream.of(ends).limit(places.size()).mapToLong(end -> ids[end]).toArray();
-    return rows(IntStream.of(edges).boxed().toList(), edgeColumns, e -> graph.edges.properties[e])
+    return rows(IntStream.of(edges).mapToObj(graph.edges::properties).toList(), edgeColumns)
             .with(Map.of("a", sources, "b", targets, "table", tables, "labels", labels))
             .with(Map.of("ends", endIds, "own", own))
             .columnsOf(earlier)
@@ -145,24 +148,16 @@ final class FillBatch {
     return places.size() - 1;
   }
 
-  private Value keyField(NumberedGraph graph, int vertex, int field) {
-    List<String> identity = types.get(graph.vertices.tables[vertex]).identity();
-    return field < identity.size()
-        ? graph.vertices.properties[vertex].get(identity.get(field))
-        : Value.NULL;
-  }
-
-  private static Rows<Integer> rows(
-      List<Integer> numbers, @Nullable List<String> columns, Function<Integer, Struct> stored) {
-    Rows<Integer> rows = new Rows<>(numbers);
+  private static Rows<Struct> rows(List<Struct> stored, @Nullable List<String> columns) {
+    Rows<Struct> rows = new Rows<>(stored);
     if (columns == null) {
-      return rows.column("properties", number -> Labels.without(stored.apply(number)));
+      return rows.column("properties", Labels::without);
     }
     for (int n = 0; n < columns.size(); n++) {
       String field = columns.get(n);
       // A column that is left out reads as null.
-      if (numbers.stream().anyMatch(number -> stored.apply(number).has(field))) {
-        rows.column("p" + n, number -> stored.apply(number).get(field));
+      if (stored.stream().anyMatch(properties -> properties.has(field))) {
+        rows.column("p" + n, properties -> properties.get(field));
       }
     }
     return rows;

@@ -1,6 +1,5 @@
 package dev.graphloom.store.neo4j;
 
-import dev.graphloom.internal.codec.Values;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -112,7 +111,7 @@ final class Neighbourhoods {
     vertices.add(vertex);
     batchOf[vertex] = batches.size();
     rows++;
-    bytes += Values.weight(graph.vertices.properties[vertex]);
+    bytes += graph.vertices.bytes(vertex);
     for (int i = starts[vertex]; i < starts[vertex + 1]; i++) {
       int other = otherEnd(incident[i]);
       int edge = incident[i] < 0 ? ~incident[i] : incident[i];
@@ -130,7 +129,7 @@ final class Neighbourhoods {
   private void add(int edge) {
     edges.add(edge);
     rows++;
-    bytes += Values.weight(graph.edges.properties[edge]);
+    bytes += graph.edges.bytes(edge);
     needs =
         Math.max(
             needs, Math.max(earlierBatch(graph.sources[edge]), earlierBatch(graph.targets[edge])));

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.neo4j.driver.Record;
 import org.neo4j.driver.Result;
 import org.neo4j.driver.Transaction;
+import org.neo4j.driver.Values;
 
 /**
  * The parameters of one batch: a list per column, which is lighter to send than a map per row. They
@@ -28,7 +29,12 @@ final class Rows<T> {
   }
 
   Rows<T> column(String name, Function<T, Value> cell) {
-    return constant(name, new Value.Items(rows.stream().map(cell).toList()));
+    org.neo4j.driver.Value[] cells = new org.neo4j.driver.Value[rows.size()];
+    for (int i = 0; i < cells.length; i++) {
+      cells[i] = Values.value(BoltValues.toDriver(cell.apply(rows.get(i))));
+    }
+    parameters.put(name, Values.value(cells));
+    return this;
   }
 
   Rows<T> constant(String name, Value value) {
