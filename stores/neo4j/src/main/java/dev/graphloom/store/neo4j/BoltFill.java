@@ -12,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
@@ -48,6 +49,7 @@ record BoltFill(Bolt bolt, Duration timeout, BooleanSupplier exists) implements 
   public void fill(Layout layout, Contents contents) {
     FillBatch statements = new FillBatch(layout);
     ExecutorService writers = Executors.newFixedThreadPool(contents.writers());
+    Semaphore turns = new Semaphore((contents.writers() + 1) / 2, true);
     AtomicBoolean failed = new AtomicBoolean();
     List<CompletableFuture<Void>> upTo = new ArrayList<>();
     try {
@@ -62,16 +64,20 @@ record BoltFill(Bolt bolt, Duration timeout, BooleanSupplier exists) implements 
       for (Neighbourhoods.Batch batch : batches) {
         CompletableFuture<Void> needed =
             batch.needs() < 0 ? CompletableFuture.completedFuture(null) : upTo.get(batch.needs());
+        Runnable write =
+            () -> {
+              if (failed.get()) {
+                return;
+              }
+              Predicate<Transaction> work = statements.prepare(graph, batch, ids);
+              needed.join();
+              if (!failed.get()) {
+                commit(transaction -> inTurn(turns, work, transaction));
+                contents.advance((long) batch.vertices().length + batch.edges().length);
+              }
+            };
         CompletableFuture<Void> written =
-            CompletableFuture.runAsync(
-                    () -> {
-                      needed.join();
-                      if (!failed.get()) {
-                        commit(transaction -> statements.write(graph, batch, ids, transaction));
-                        contents.advance((long) batch.vertices().length + batch.edges().length);
-                      }
-                    },
-                    writers)
+            CompletableFuture.runAsync(write, writers)
                 .whenComplete((nothing, failure) -> failed.compareAndSet(false, failure != null));
         upTo.add(
             upTo.isEmpty() ? written : CompletableFuture.allOf(upTo.get(upTo.size() - 1), written));
@@ -102,6 +108,20 @@ record BoltFill(Bolt bolt, Duration timeout, BooleanSupplier exists) implements 
           });
     } catch (StoreException e) {
       throw e.code().equals("SyntaxError") ? giveUp("the server is too old") : e;
+    }
+  }
+
+  /**
+   * Half of the writers run statements while the others commit. Until Java has optimised a server's
+   * code, threads that run the same part of it slow each other down.
+   */
+  private static boolean inTurn(
+      Semaphore turns, Predicate<Transaction> work, Transaction transaction) {
+    turns.acquireUninterruptibly();
+    try {
+      return work.test(transaction);
+    } finally {
+      turns.release();
     }
   }
 

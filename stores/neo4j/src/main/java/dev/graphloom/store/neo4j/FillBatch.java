@@ -7,14 +7,17 @@ import dev.graphloom.spi.EdgeTable;
 import dev.graphloom.spi.Layout;
 import dev.graphloom.spi.Table;
 import dev.graphloom.spi.VertexTable;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.neo4j.driver.Transaction;
+import org.neo4j.driver.Values;
 
 /**
  * The transactions of a {@link BoltFill}: a statement for each vertex type, and one for all edges.
@@ -62,45 +65,53 @@ final class FillBatch {
   }
 
   /**
-   * Creates a batch, and notes the ids of its vertices.
+   * Makes a batch ready to send, which needs no earlier batch to have been written.
    *
-   * @return false, with no edge created, if an end is no longer the vertex that an earlier batch
-   *     made
+   * @param ids where the transaction notes the ids of its vertices, and finds those of earlier ones
+   * @return the work of the transaction. It is false, with no edge created, if an end is no longer
+   *     the vertex that an earlier batch made.
    */
-  boolean write(
-      NumberedGraph graph, Neighbourhoods.Batch batch, long[] ids, Transaction transaction) {
+  Predicate<Transaction> prepare(NumberedGraph graph, Neighbourhoods.Batch batch, long[] ids) {
+    List<NewVertices> vertices = new ArrayList<>();
     IntStream.of(batch.vertices())
         .boxed()
         .collect(Collectors.groupingBy(vertex -> graph.vertices.tables[vertex]))
-        .forEach(
-            (table, numbers) -> createVertices(graph, types.get(table), numbers, ids, transaction));
-    return batch.edges().length == 0 || createEdges(graph, batch, ids, transaction);
+        .forEach((table, numbers) -> vertices.add(vertices(graph, types.get(table), numbers)));
+    Predicate<Transaction> edges =
+        batch.edges().length == 0 ? transaction -> true : edges(graph, batch, ids);
+    return transaction -> {
+      for (NewVertices ofType : vertices) {
+        ofType.create(transaction, ids);
+      }
+      return edges.test(transaction);
+    };
   }
 
-  private static void createVertices(
-      NumberedGraph graph,
-      VertexTable type,
-      List<Integer> numbers,
-      long[] ids,
-      Transaction transaction) {
+  private record NewVertices(List<Integer> numbers, Rows<Struct> rows, String statement) {
+    void create(Transaction transaction, long[] ids) {
+      org.neo4j.driver.Value created = rows.run(transaction, statement).single().get(0);
+      for (int i = 0; i < numbers.size(); i++) {
+        ids[numbers.get(i)] = created.get(i).asLong();
+      }
+    }
+  }
+
+  private static NewVertices vertices(
+      NumberedGraph graph, VertexTable type, List<Integer> numbers) {
     List<String> columns = columns(type);
     Rows<Struct> rows = rows(numbers.stream().map(graph.vertices::properties).toList(), columns);
     if (type.isLabelled()) {
       rows.column("labels", stored -> Labels.list(Labels.of(stored)));
     }
-    org.neo4j.driver.Value created =
-        rows.run(transaction, FillCypher.createVertices(type, columns)).single().get(0);
-    for (int i = 0; i < numbers.size(); i++) {
-      ids[numbers.get(i)] = created.get(i).asLong();
-    }
+    return new NewVertices(numbers, rows, FillCypher.createVertices(type, columns));
   }
 
   /**
    * Neo4j promises an id only within one transaction: another writer may have deleted a vertex, and
    * a new one got its id. So the ends from earlier batches come last, with their types and keys.
    */
-  private boolean createEdges(
-      NumberedGraph graph, Neighbourhoods.Batch batch, long[] ids, Transaction transaction) {
+  private Predicate<Transaction> edges(
+      NumberedGraph graph, Neighbourhoods.Batch batch, long[] ids) {
     int[] edges = batch.edges();
     int own = batch.vertices().length;
     int[] ends = new int[own + 2 * edges.length];
@@ -116,27 +127,44 @@ final class FillBatch {
       targets[i] = place(graph.targets[edges[i]], places, ends);
       tables[i] = graph.edges.tables[edges[i]];
     }
-    int[] others = Arrays.copyOfRange(ends, own, places.size());
-    Rows<Struct> earlier =
-        new Rows<>(IntStream.of(others).mapToObj(graph::key).toList())
+    int count = places.size();
+    Rows<Struct> rows =
+        rows(IntStream.of(edges).mapToObj(graph.edges::properties).toList(), edgeColumns)
             .with(
                 Map.of(
-                    "type", IntStream.of(others).map(end -> graph.vertices.tables[end]).toArray()));
+                    "a",
+                    Values.value(sources),
+                    "b",
+                    Values.value(targets),
+                    "table",
+                    Values.value(tables)))
+            .with(Map.of("labels", labels, "own", own))
+            .columnsOf(earlierEnds(graph, Arrays.copyOfRange(ends, own, count)));
+    return transaction -> {
+      long[] endIds = Arrays.stream(ends, 0, count).mapToLong(end -> ids[end]).toArray();
+      return rows.with(Map.of("ends", endIds))
+              .run(transaction, edgeStatement)
+              .single()
+              .get(0)
+              .asLong()
+          == edges.length;
+    };
+  }
+
+  private Rows<Struct> earlierEnds(NumberedGraph graph, int[] ends) {
+    Rows<Struct> rows =
+        new Rows<>(IntStream.of(ends).mapToObj(graph::key).toList())
+            .with(
+                Map.of(
+                    "type",
+                    Values.value(
+                        IntStream.of(ends).map(end -> graph.vertices.tables[end]).toArray())));
     int widest = types.stream().mapToInt(type -> type.identity().size()).max().orElse(0);
     for (int n = 0; n < widest; n++) {
       int field = n;
-      earlier.column("k" + field, key -> field < key.size() ? key.value(field) : Value.NULL);
+      rows.column("k" + field, key -> field < key.size() ? key.value(field) : Value.NULL);
     }
-    long[] endIds = IntStream.of(ends).limit(places.size()).mapToLong(end -> ids[end]).toArray();
-    return rows(IntStream.of(edges).mapToObj(graph.edges::properties).toList(), edgeColumns)
-            .with(Map.of("a", sources, "b", targets, "table", tables, "labels", labels))
-            .with(Map.of("ends", endIds, "own", own))
-            .columnsOf(earlier)
-            .run(transaction, edgeStatement)
-            .single()
-            .get(0)
-            .asLong()
-        == edges.length;
+    return rows;
   }
 
   private static int place(int vertex, Map<Integer, Integer> places, int[] ends) {

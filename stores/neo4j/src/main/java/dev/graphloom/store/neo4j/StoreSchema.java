@@ -4,6 +4,7 @@ import dev.graphloom.graph.LoadException;
 import dev.graphloom.internal.codec.Values;
 import dev.graphloom.internal.diagnostic.Pause;
 import dev.graphloom.internal.diagnostic.Printable;
+import dev.graphloom.internal.remote.Requests;
 import dev.graphloom.spi.EdgeTable;
 import dev.graphloom.spi.Finding;
 import dev.graphloom.spi.Layout;
@@ -112,6 +113,9 @@ final class StoreSchema {
    */
   void establish(boolean mayCreate) {
     List<Present> present = present(bolt);
+    if (mayCreate && createSideBySide(missing(present))) {
+      present = present(bolt);
+    }
     if (mayCreate && !missing(present).isEmpty()) {
       create(missing(present));
       present = present(bolt);
@@ -144,6 +148,35 @@ final class StoreSchema {
         .map(Present::rule)
         .filter(rule -> needed.stream().anyMatch(rule::serves))
         .findFirst();
+  }
+
+  /**
+   * A constraint on stored elements takes a while, and one transaction would wait for each in turn.
+   * Whatever this fails to create is left to {@link #create}, which says why.
+   *
+   * @return whether it tried
+   */
+  private boolean createSideBySide(List<SchemaRule> rules) {
+    List<List<SchemaRule>> byToken =
+        List.copyOf(
+            rules.stream()
+                .filter(this::isInUse)
+                .collect(Collectors.groupingBy(SchemaRule::token))
+                .values());
+    if (byToken.size() < 2) {
+      return false;
+    }
+    Requests.map(byToken, this::tryToCreate);
+    return true;
+  }
+
+  private boolean tryToCreate(List<SchemaRule> rules) {
+    try {
+      create(rules);
+      return true;
+    } catch (StoreException e) {
+      return false;
+    }
   }
 
   private void create(List<SchemaRule> rules) {
