@@ -96,6 +96,24 @@ interface WritingTests extends Rigged {
             });
   }
 
+  @Test
+  default void relationsBetweenTheSameVerticesAreReadApart() {
+    Rig rig = rig().comparing();
+    Element read = edge(person(1), "read", book("a", 0), 0, "year", 1990, "note", "x");
+    Element rated = edge(person(1), "rated", book("a", 0), 0, "year", 1990, "note", "x");
+    Element lent = edge(person(2), "lent", book("a", 0), 0, "year", 1990, "note", "x");
+    List<Element> elements =
+        new ArrayList<>(List.of(person(1), person(2), book("a", 0), read, rated, lent));
+    rig.load(elements);
+    elements.add(edge(person(1), "lent", book("a", 0), 0, "year", 1990, "note", "x"));
+
+    Tally again = rig.load(elements);
+
+    assertThat(again.total(Metric.UNCHANGED)).isEqualTo(6);
+    assertThat(again.total(Metric.CREATED)).isOne();
+    rig.assertHolds(elements);
+  }
+
   @Tag("slow")
   @ParameterizedTest(name = "in a store of {0} people")
   @ValueSource(ints = {2, 20})

@@ -105,6 +105,19 @@ class CutsTest {
   }
 
   @Test
+  void xmlLinesAreCountedOnceWhereABufferEnds() throws IOException {
+    for (int shift = 0; shift < 16; shift++) {
+      Files.writeString(
+          folder.resolve("rows.xml"),
+          "<rows>" + " ".repeat(shift) + "<row id='1'/>\r\r\n".repeat(9_000) + "</rows>");
+      Plan plan = plan("rows.xml");
+      Survey cut = survey(plan, 40_000);
+      assertThat(cut.splits()).hasSizeGreaterThan(2);
+      assertThat(read(cut)).isEqualTo(read(survey(plan, 1 << 20)));
+    }
+  }
+
+  @Test
   void jsonLines() {
     List<String> lines =
         List.of(
@@ -123,16 +136,7 @@ class CutsTest {
 
   /** One file in four is damaged too. */
   private void assertSame(String name, Function<Dice, String> content) {
-    Plan plan =
-        new ManifestSource(
-                null,
-                "sources: {rows: "
-                    + name
-                    + "}\nvertices: {Row: {identity: id, properties: [name]}}",
-                Map.of(),
-                Limits.DEFAULT)
-            .compile(ManifestCompiler.Purpose.LOAD)
-            .plan();
+    Plan plan = plan(name);
     AtomicLong splits = new AtomicLong();
     Fuzz.run(
         200,
@@ -153,6 +157,16 @@ class CutsTest {
           assertThat(damaged || !whole.equals(REFUSED)).as("a sound file is read").isTrue();
         });
     assertThat(splits).hasValueGreaterThan(600);
+  }
+
+  private static Plan plan(String name) {
+    return new ManifestSource(
+            null,
+            "sources: {rows: " + name + "}\nvertices: {Row: {identity: id, properties: [name]}}",
+            Map.of(),
+            Limits.DEFAULT)
+        .compile(ManifestCompiler.Purpose.LOAD)
+        .plan();
   }
 
   private Survey survey(Plan plan, long splitBytes) {
