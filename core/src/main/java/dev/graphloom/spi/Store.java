@@ -23,9 +23,9 @@ import java.util.Optional;
  * }</pre>
  *
  * <p>List the class in {@code META-INF/services/dev.graphloom.spi.Store}. It is serialized and sent
- * to the workers. After a crash any call may come again with the same arguments, and must then
- * leave the same result. Throw {@link dev.graphloom.graph.LoadException} to fail with a message of
- * your own.
+ * to the workers, whose threads may share one instance. After a crash any call may come again with
+ * the same arguments, and must then leave the same result. Throw {@link
+ * dev.graphloom.graph.LoadException} to fail with a message of your own.
  *
  * <p>That is the simplest store. One that writes a folder of files is a {@link FileStore}. A
  * database is a {@link PrimitiveStore}, and gets previews, syncs and the rest for the primitives

@@ -17,6 +17,7 @@ import dev.graphloom.testkit.Prepared;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -64,6 +65,20 @@ class BoltFillTest {
     assertThat(filled.checkpoints()).as("what the ordinary path leaves").isEmpty();
     assertThat(server.graph()).isEqualTo(expected);
     assertThat(indexes()).isEqualTo(indexes);
+  }
+
+  @Test
+  void aRepeatedIdentityShiftsNoEdge() {
+    Prepared.of(folder, ELEMENTS).load(server.uri());
+    List<String> expected = server.graph();
+    server.clear();
+    System.setProperty(THRESHOLD, "1");
+    List<Element> repeating = new ArrayList<>(ELEMENTS);
+    repeating.add(0, ELEMENTS.get(0));
+
+    Prepared.of(folder, repeating).load(server.uri());
+
+    assertThat(server.graph()).isEqualTo(expected);
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.graphloom.internal.read;
 import dev.graphloom.graph.Limits;
 import dev.graphloom.graph.LoadException;
 import dev.graphloom.graph.Value;
+import dev.graphloom.internal.diagnostic.Pause;
 import dev.graphloom.internal.files.Disk;
 import dev.graphloom.internal.plan.Compression;
 import dev.graphloom.internal.plan.Connector;
@@ -18,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -99,6 +101,12 @@ public final class FollowedFile {
     } catch (LoadException e) {
       for (FollowedFile file : files) {
         if (file.attempt(file::hasMoved)) {
+          // Or each attempt could come too soon to tell, and the real cause stay untold.
+          Pause.of(
+              files.stream()
+                  .map(any -> any.stamp.unsettledFor())
+                  .max(Comparator.naturalOrder())
+                  .orElseThrow());
           throw new Changed(file.name());
         }
       }

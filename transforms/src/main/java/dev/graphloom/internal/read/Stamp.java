@@ -22,7 +22,16 @@ import java.util.TreeMap;
 public record Stamp(String text, Duration age, boolean isCoarse) {
   /** A second write within one tick of the file system's clock leaves the stamp as it is. */
   public boolean isSettled() {
-    return age.abs().toMillis() > (isCoarse ? 2_100 : 50);
+    return age.abs().compareTo(tick()) > 0;
+  }
+
+  /** How long until a new stamp of the file is settled, if nobody writes it. */
+  Duration unsettledFor() {
+    return isSettled() ? Duration.ZERO : tick().minus(age).plusMillis(2);
+  }
+
+  private Duration tick() {
+    return Duration.ofMillis(isCoarse ? 2_100 : 50);
   }
 
   static Stamp of(DataFile data) throws IOException {

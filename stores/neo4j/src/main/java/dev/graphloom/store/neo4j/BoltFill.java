@@ -56,7 +56,7 @@ record BoltFill(Bolt bolt, Duration timeout, BooleanSupplier exists) implements 
       CompletableFuture<Void> planned = CompletableFuture.runAsync(() -> plan(statements), writers);
       NumberedGraph graph =
           NumberedGraph.read(layout, contents)
-              .orElseThrow(() -> giveUp("an edge ends at a stored vertex"));
+              .orElseThrow(() -> giveUp("the prepared vertices do not settle every end"));
       List<Neighbourhoods.Batch> batches =
           Neighbourhoods.of(graph, contents.batchRows(), contents.writers());
       planned.get();

@@ -111,7 +111,7 @@ final class Neighbourhoods {
     vertices.add(vertex);
     batchOf[vertex] = batches.size();
     rows++;
-    bytes += graph.vertices.bytes(vertex);
+    bytes += graph.vertices.weights[vertex];
     for (int i = starts[vertex]; i < starts[vertex + 1]; i++) {
       int other = otherEnd(incident[i]);
       int edge = incident[i] < 0 ? ~incident[i] : incident[i];
@@ -129,7 +129,7 @@ final class Neighbourhoods {
   private void add(int edge) {
     edges.add(edge);
     rows++;
-    bytes += graph.edges.bytes(edge);
+    bytes += graph.edges.weights[edge];
     needs =
         Math.max(
             needs, Math.max(earlierBatch(graph.sources[edge]), earlierBatch(graph.targets[edge])));

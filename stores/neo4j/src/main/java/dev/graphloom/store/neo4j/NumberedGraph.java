@@ -11,6 +11,7 @@ import dev.graphloom.internal.codec.ByteSink;
 import dev.graphloom.internal.codec.ByteSource;
 import dev.graphloom.internal.codec.KeyNumbers;
 import dev.graphloom.internal.codec.ValueCodec;
+import dev.graphloom.internal.codec.Values;
 import dev.graphloom.internal.tally.Subject;
 import dev.graphloom.spi.BulkFill;
 import dev.graphloom.spi.EdgeTable;
@@ -30,7 +31,7 @@ final class NumberedGraph {
   private static final int BYTES_PER_BYTE = 3;
 
   private static final int BYTES_PER_VERTEX = 120;
-  private static final int BYTES_PER_EDGE = 40;
+  private static final int BYTES_PER_EDGE = 44;
 
   /** The keys lie in one array, and a prepared vertex holds its key twice. */
   private static final long MOST_VERTEX_BYTES = 1L << 31;
@@ -52,11 +53,16 @@ final class NumberedGraph {
    */
   final class Elements {
     final int[] tables;
+
+    /** About what each takes in a transaction, which is more than its bytes here. */
+    final int[] weights;
+
     private final byte[][] stored;
     private int size;
 
     private Elements(List<BulkFill.Chunk> chunks) {
       this.tables = new int[Math.toIntExact(count(chunks))];
+      this.weights = new int[tables.length];
       this.stored = new byte[tables.length][];
     }
 
@@ -68,12 +74,9 @@ final class NumberedGraph {
       return codec.readStruct(new ByteSource(stored[number]));
     }
 
-    int bytes(int number) {
-      return stored[number].length;
-    }
-
     private int add(int table, Struct properties) {
       tables[size] = table;
+      weights[size] = (int) Math.min(Integer.MAX_VALUE, Values.weight(properties));
       scratch.clear();
       codec.writeStruct(properties, scratch);
       stored[size] = properties.isEmpty() ? NO_PROPERTIES : scratch.toArray();
@@ -101,12 +104,17 @@ final class NumberedGraph {
             < Runtime.getRuntime().maxMemory() / 2;
   }
 
-  /** Empty if an edge has an end that is not among the vertices, as one that only the store has. */
+  /**
+   * Empty if an edge has an end that is not among the vertices, as one that only the store has, or
+   * if two vertices have one identity.
+   */
   static Optional<NumberedGraph> read(Layout layout, BulkFill.Contents contents) {
     NumberedGraph graph = new NumberedGraph(layout, contents);
     for (BulkFill.Chunk chunk : contents.vertices()) {
       for (Element vertex : chunk.read()) {
-        graph.add((Vertex) vertex);
+        if (!graph.add((Vertex) vertex)) {
+          return Optional.empty();
+        }
       }
     }
     for (BulkFill.Chunk chunk : contents.edges()) {
@@ -125,9 +133,9 @@ final class NumberedGraph {
     return codec.readStruct(in);
   }
 
-  private void add(Vertex vertex) {
-    identities.add(encoded(vertex.identity()));
-    vertices.add(position(Subject.of(vertex)), vertex.properties());
+  private boolean add(Vertex vertex) {
+    int number = identities.add(encoded(vertex.identity()));
+    return number == vertices.add(position(Subject.of(vertex)), vertex.properties());
   }
 
   private boolean add(Edge edge) {
