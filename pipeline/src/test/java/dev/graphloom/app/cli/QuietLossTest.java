@@ -55,6 +55,24 @@ class QuietLossTest {
   }
 
   @Test
+  void aRecordThatGivesAGeneratedIdNamesThatVertex() {
+    String manifest =
+        "{sources: {rows: rows.jsonl}, vertices: {Visit: {identity: id, assigned: true, properties: [a, b]}}}";
+    Shop shop = shop(manifest, 1, i -> "{'a':1}");
+    shop.load().exits(0);
+    String id = shop.graph().get(0).replaceAll(".*([0-9a-f-]{36}).*", "$1");
+
+    shop(manifest, 3, i -> i < 2 ? "{'a':1}" : "{'id':'" + id + "','b':2}").load().exits(0);
+
+    assertThat(shop.graph())
+        .hasSize(2)
+        .filteredOn(line -> line.contains(id))
+        .singleElement()
+        .asString()
+        .contains("\"a\"", "\"b\"");
+  }
+
+  @Test
   void aCallOnASparseFieldPasses() {
     List<String> values = List.of("''", "null", "''", "'7'");
 

@@ -113,12 +113,11 @@ record Narrowing(Merging merging) {
         .allMatch(
             entry ->
                 entry.kind().isGenerated() || entry.kind() == VertexEntry.Kind.EARLIER_COPIES)) {
-      return Optional.of(
-          List.of(
-              first.with(
-                  out ->
-                      new VertexEntry(VertexEntry.Kind.EARLIER_COPIES, count, Struct.EMPTY)
-                          .writeTo(merging, out))));
+      // The first stays as it is, since it merges with a record that gives its id.
+      VertexEntry others =
+          new VertexEntry(
+              VertexEntry.Kind.EARLIER_COPIES, count - occurrences.get(0).count(), Struct.EMPTY);
+      return Optional.of(List.of(first, first.with(out -> others.writeTo(merging, out))));
     }
     Struct key = Values.pick(occurrences.get(0).properties(), type.identity());
     // The others are told, or decide, how the key is spelled.

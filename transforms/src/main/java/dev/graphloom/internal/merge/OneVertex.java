@@ -101,24 +101,37 @@ final class OneVertex {
     }
   }
 
-  /** Occurrences with a generated id never merge: each is numbered among its equals. */
+  /**
+   * Occurrences with a generated id never merge with one another: each is numbered among its
+   * equals.
+   */
   private void addCopy(Position at, VertexEntry entry) {
+    long copy = copies++;
+    Identity identity;
+    if (copy == 0) {
+      // It keeps this group's id, which a record may also give outright.
+      merge(at, entry);
+      identity = new Identity(type.name(), key);
+    } else {
+      identity = emitCopy(at, entry, copy);
+    }
+    for (OpenEdge rider : entry.riders()) {
+      settlement.settle(rider, List.of(Answer.of(identity)));
+    }
+  }
+
+  private Identity emitCopy(Position at, VertexEntry entry, long copy) {
     String field = type.identity().get(0);
-    String id = GeneratedIds.ofCopy(entry.properties().get(field).asText(), copies++);
-    Struct properties =
-        copies == 1
-            ? entry.properties()
-            : entry.properties().toBuilder().put(field, Value.of(id)).build();
+    String id = GeneratedIds.ofCopy(entry.properties().get(field).asText(), copy);
+    Struct properties = entry.properties().toBuilder().put(field, Value.of(id)).build();
     Struct own = keyOf(properties);
     PropertyFold alone = PropertyFold.of(output.account(type).rules, properties);
     emit(own, output.account(type).finish(alone, at, () -> Values.show(own)), alone, 1, at);
     Identity identity = new Identity(type.name(), own);
-    for (OpenEdge rider : entry.riders()) {
-      settlement.settle(rider, List.of(Answer.of(identity)));
-    }
     if (entry.kind().isAwaited()) {
       LookupEntry.announce(merging, at, identity, out);
     }
+    return identity;
   }
 
   private void await(Position at) {
