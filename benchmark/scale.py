@@ -52,13 +52,13 @@ FLINK_JARS = ("flink-", "slf4j-", "kryo-", "minlog-", "reflectasm-", "objenesis-
 
 
 def rows(cache, count, noted=False):
-    """Each row has an id of its own, that of another row, and the one hub. A note is 80 hex digits that do not compress."""
+    """Each row has an id of its own, that of another row, and the one hub. A note is 320 hex digits that do not compress."""
     def make(draft):
         draft.mkdir()
         with open(draft / "rows.csv", "w") as file:
             file.write("id,other,hub,note\n")
             dice = random.Random(count)
-            file.writelines(f"{n},{n * 7919 % count},0,{dice.randbytes(40).hex() if noted else ''}\n" for n in range(count))
+            file.writelines(f"{n},{n * 7919 % count},0,{dice.randbytes(160).hex() if noted else ''}\n" for n in range(count))
 
     return inputs.cached(cache / f"rows-{count}{'-noted' * noted}", make)
 

@@ -38,7 +38,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("slow")
 class BoltFillTest {
   private static final String THRESHOLD = "graphloom.bulk.threshold";
-  private static final String FILLS = "RETURN collect(id(a))";
+  private static final String FILLS = "RETURN [n IN made | id(n)]";
   private static final List<Element> ELEMENTS = Library.of(40);
   private static final WriteOptions SMALL_BATCHES = OPTIONS.withBatchRows(60).withWriters(1);
 

@@ -31,7 +31,7 @@ record BoltFill(Bolt bolt, Duration timeout, BooleanSupplier exists) implements 
 
   private static final long THRESHOLD = 50_000;
 
-  /** Each transaction has a statement for each of its vertex types. */
+  /** The statement has a part for each vertex type. */
   private static final int MOST_TABLES = 100;
 
   private static final int CONTENDED_ATTEMPTS = 8;
@@ -47,13 +47,14 @@ record BoltFill(Bolt bolt, Duration timeout, BooleanSupplier exists) implements 
 
   @Override
   public void fill(Layout layout, Contents contents) {
-    FillBatch statements = new FillBatch(layout);
+    FillBatch transactions = new FillBatch(layout);
     ExecutorService writers = Executors.newFixedThreadPool(contents.writers());
     Semaphore turns = new Semaphore((contents.writers() + 1) / 2, true);
     AtomicBoolean failed = new AtomicBoolean();
     List<CompletableFuture<Void>> upTo = new ArrayList<>();
     try {
-      CompletableFuture<Void> planned = CompletableFuture.runAsync(() -> plan(statements), writers);
+      CompletableFuture<Void> planned =
+          CompletableFuture.runAsync(() -> plan(transactions), writers);
       NumberedGraph graph =
           NumberedGraph.read(layout, contents)
               .orElseThrow(() -> giveUp("the prepared vertices do not settle every end"));
@@ -69,7 +70,7 @@ record BoltFill(Bolt bolt, Duration timeout, BooleanSupplier exists) implements 
               if (failed.get()) {
                 return;
               }
-              Predicate<Transaction> work = statements.prepare(graph, batch, ids);
+              Predicate<Transaction> work = transactions.prepare(graph, batch, ids);
               needed.join();
               if (!failed.get()) {
                 commit(transaction -> inTurn(turns, work, transaction));
@@ -97,12 +98,12 @@ record BoltFill(Bolt bolt, Duration timeout, BooleanSupplier exists) implements 
   }
 
   /** A server before 5.26 cannot take an edge's type from its row. */
-  private void plan(FillBatch statements) {
+  private void plan(FillBatch transactions) {
     try {
       bolt.transact(
           timeout,
           transaction -> {
-            statements.plan(transaction);
+            transactions.plan(transaction);
             transaction.rollback();
             return true;
           });

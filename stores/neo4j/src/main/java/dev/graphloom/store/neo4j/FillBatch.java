@@ -7,7 +7,6 @@ import dev.graphloom.spi.EdgeTable;
 import dev.graphloom.spi.Layout;
 import dev.graphloom.spi.Table;
 import dev.graphloom.spi.VertexTable;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -16,13 +15,11 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.neo4j.driver.Record;
 import org.neo4j.driver.Transaction;
 import org.neo4j.driver.Values;
 
-/**
- * The transactions of a {@link BoltFill}: a statement for each vertex type, and one for all edges.
- * Planning a statement costs a fresh server as much as creating many thousands of elements.
- */
+/** The transactions of a {@link BoltFill}, each of which is one statement. */
 final class FillBatch {
 
   /** Beyond these, most properties are absent from any one element. */
@@ -33,7 +30,7 @@ final class FillBatch {
   private final List<VertexTable> types;
   private final List<String> labels;
   private final @Nullable List<String> edgeColumns;
-  private final String edgeStatement;
+  private final String statement;
 
   FillBatch(Layout layout) {
     this.types = layout.vertices();
@@ -49,75 +46,38 @@ final class FillBatch {
                 .distinct()
                 .toList(),
             MOST_EDGE_COLUMNS);
-    this.edgeStatement = FillCypher.createEdges(types, edgeColumns);
+    this.statement = FillCypher.create(types, FillBatch::columns, edgeColumns);
   }
 
-  /** Has the server plan each statement, which every writer would otherwise do at once. */
+  /** Has the server plan the statement while the graph is being cut. */
   void plan(Transaction transaction) {
-    new Rows<>(List.of()).with(Map.of("ends", List.of())).run(transaction, edgeStatement).consume();
-    for (VertexTable type : types) {
-      if (type.rows() > 0) {
-        new Rows<>(List.of())
-            .run(transaction, FillCypher.createVertices(type, columns(type)))
-            .consume();
-      }
-    }
+    new Rows<>(List.of()).run(transaction, "EXPLAIN " + statement).consume();
   }
 
   /**
    * Makes a batch ready to send, which needs no earlier batch to have been written.
+   *
+   * <p>Neo4j promises an id only within one transaction: another writer may have deleted a vertex,
+   * and a new one got its id. So the ends from earlier batches come with their types and keys.
    *
    * @param ids where the transaction notes the ids of its vertices, and finds those of earlier ones
    * @return the work of the transaction. It is false, with no edge created, if an end is no longer
    *     the vertex that an earlier batch made.
    */
   Predicate<Transaction> prepare(NumberedGraph graph, Neighbourhoods.Batch batch, long[] ids) {
-    List<NewVertices> vertices = new ArrayList<>();
-    IntStream.of(batch.vertices())
-        .boxed()
-        .collect(Collectors.groupingBy(vertex -> graph.vertices.tables[vertex]))
-        .forEach((table, numbers) -> vertices.add(vertices(graph, types.get(table), numbers)));
-    Predicate<Transaction> edges =
-        batch.edges().length == 0 ? transaction -> true : edges(graph, batch, ids);
-    return transaction -> {
-      for (NewVertices ofType : vertices) {
-        ofType.create(transaction, ids);
-      }
-      return edges.test(transaction);
-    };
-  }
-
-  private record NewVertices(List<Integer> numbers, Rows<Struct> rows, String statement) {
-    void create(Transaction transaction, long[] ids) {
-      org.neo4j.driver.Value created = rows.run(transaction, statement).single().get(0);
-      for (int i = 0; i < numbers.size(); i++) {
-        ids[numbers.get(i)] = created.get(i).asLong();
-      }
-    }
-  }
-
-  private static NewVertices vertices(
-      NumberedGraph graph, VertexTable type, List<Integer> numbers) {
-    List<String> columns = columns(type);
-    Rows<Struct> rows = rows(numbers.stream().map(graph.vertices::properties).toList(), columns);
-    if (type.isLabelled()) {
-      rows.column("labels", stored -> Labels.list(Labels.of(stored)));
-    }
-    return new NewVertices(numbers, rows, FillCypher.createVertices(type, columns));
-  }
-
-  /**
-   * Neo4j promises an id only within one transaction: another writer may have deleted a vertex, and
-   * a new one got its id. So the ends from earlier batches come last, with their types and keys.
-   */
-  private Predicate<Transaction> edges(
-      NumberedGraph graph, Neighbourhoods.Batch batch, long[] ids) {
     int[] edges = batch.edges();
-    int own = batch.vertices().length;
-    int[] ends = new int[own + 2 * edges.length];
+    Rows<Struct> rows =
+        rows(IntStream.of(edges).mapToObj(graph.edges::properties).toList(), edgeColumns);
+    int[] ends = new int[batch.vertices().length + 2 * edges.length];
     Map<Integer, Integer> places = new HashMap<>(2 * ends.length);
-    for (int vertex : batch.vertices()) {
-      place(vertex, places, ends);
+    Map<Integer, List<Integer>> byType =
+        IntStream.of(batch.vertices())
+            .boxed()
+            .collect(Collectors.groupingBy(vertex -> graph.vertices.tables[vertex]));
+    for (int type = 0; type < types.size(); type++) {
+      List<Integer> vertices = byType.getOrDefault(type, List.of());
+      vertices.forEach(vertex -> place(vertex, places, ends));
+      rows.columnsOf(FillCypher.prefix(type), vertices(graph, types.get(type), vertices));
     }
     int[] sources = new int[edges.length];
     int[] targets = new int[edges.length];
@@ -127,28 +87,31 @@ final class FillBatch {
       targets[i] = place(graph.targets[edges[i]], places, ends);
       tables[i] = graph.edges.tables[edges[i]];
     }
-    int count = places.size();
-    Rows<Struct> rows =
-        rows(IntStream.of(edges).mapToObj(graph.edges::properties).toList(), edgeColumns)
-            .with(
-                Map.of(
-                    "a",
-                    Values.value(sources),
-                    "b",
-                    Values.value(targets),
-                    "table",
-                    Values.value(tables)))
-            .with(Map.of("labels", labels, "own", own))
-            .columnsOf(earlierEnds(graph, Arrays.copyOfRange(ends, own, count)));
+    int[] earlier = Arrays.copyOfRange(ends, batch.vertices().length, places.size());
+    rows.with(Map.of("a", Values.value(sources), "b", Values.value(targets)))
+        .with(Map.of("table", Values.value(tables), "labels", labels))
+        .columnsOf(earlierEnds(graph, earlier));
     return transaction -> {
-      long[] endIds = Arrays.stream(ends, 0, count).mapToLong(end -> ids[end]).toArray();
-      return rows.with(Map.of("ends", endIds))
-              .run(transaction, edgeStatement)
-              .single()
-              .get(0)
-              .asLong()
-          == edges.length;
+      long[] earlierIds = IntStream.of(earlier).mapToLong(end -> ids[end]).toArray();
+      List<Record> answer =
+          rows.with(Map.of("ends", earlierIds)).run(transaction, statement).list();
+      for (Record row : answer) {
+        org.neo4j.driver.Value made = row.get(0);
+        for (int i = 0; i < made.size(); i++) {
+          ids[ends[i]] = made.get(i).asLong();
+        }
+      }
+      return !answer.isEmpty();
     };
+  }
+
+  private static Rows<Struct> vertices(
+      NumberedGraph graph, VertexTable type, List<Integer> numbers) {
+    Rows<Struct> rows =
+        rows(numbers.stream().map(graph.vertices::properties).toList(), columns(type));
+    return type.isLabelled()
+        ? rows.column("labels", stored -> Labels.list(Labels.of(stored)))
+        : rows;
   }
 
   private Rows<Struct> earlierEnds(NumberedGraph graph, int[] ends) {

@@ -3,65 +3,93 @@ package dev.graphloom.store.neo4j;
 import dev.graphloom.spi.VertexTable;
 import dev.graphloom.store.neo4j.syntax.Syntax;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The statements of a {@link BoltFill}. Where {@code columns} is null, each row's properties are a
- * map.
+ * The one statement of a {@link BoltFill}. The parameters of each vertex type start with its {@link
+ * #prefix}. Where columns are null, each row's properties are a map.
  */
 final class FillCypher {
-  /** These plans owe nothing to the store's counts, whose growth would have them made again. */
+  /** This plan owes nothing to the store's counts, whose growth would have it made again. */
   private static final String PLAN_ONCE = "CYPHER replan=skip ";
 
   private FillCypher() {}
 
-  /** Returns the ids, in the order of the rows. */
-  static String createVertices(VertexTable type, @Nullable List<String> columns) {
-    return PLAN_ONCE
-        + Cypher.ROWS
-        + "CREATE (a:"
-        + Syntax.quote(type.label())
-        + inline(columns)
-        + ")"
-        + (columns == null ? " SET a = $rows.properties[i]" : "")
-        + Cypher.label(type)
-        + " RETURN collect(id(a))";
+  static String prefix(int type) {
+    return "v" + type + "_";
   }
 
   /**
-   * An edge names its ends by their places among {@code $rows.ends}. It creates nothing unless all
-   * of those are found, and each past the first {@code $rows.own} has its type and key. That test
-   * is no predicate, so that the planner cannot prefer a scan of a label.
+   * An edge names its ends by their places among the new vertices, which are in the order of their
+   * types, and then {@code $rows.ends}. It returns the ids of the new vertices, and no row unless
+   * every one of those ends was found.
    */
-  static String createEdges(List<VertexTable> types, @Nullable List<String> columns) {
+  static String create(
+      List<VertexTable> types,
+      Function<VertexTable, @Nullable List<String>> vertexColumns,
+      @Nullable List<String> edgeColumns) {
     return PLAN_ONCE
-        + "UNWIND range(0, size($rows.ends) - 1) AS j MATCH (n) WHERE id(n) = $rows.ends[j]"
-        + " WITH n, j - $rows.own AS k WITH collect(CASE WHEN k < 0 THEN n"
-        + IntStream.range(0, types.size())
-            .mapToObj(type -> " WHEN $rows.type[k] = " + type + isEnd(types.get(type)) + " THEN n")
-            .collect(Collectors.joining())
-        + " END) AS ends WHERE size(ends) = size($rows.ends) "
+        + each(types, " ", n -> createVertices(n, types.get(n), vertexColumns.apply(types.get(n))))
+        + " WITH "
+        + each(types, " + ", n -> "made" + n)
+        + " AS made "
+        + findEnds(types)
+        + " WITH made, made + found AS ends WHERE size(found) = size($rows.ends) CALL (ends) { "
         + Cypher.ROWS
         + "WITH i, ends[$rows.a[i]] AS a, ends[$rows.b[i]] AS b"
         + " CREATE (a)-[r:$($rows.labels[$rows.table[i]])"
-        + inline(columns)
+        + inline("", edgeColumns)
         + "]->(b)"
-        + (columns == null ? " SET r = $rows.properties[i]" : "")
-        + " RETURN count(*)";
+        + (edgeColumns == null ? " SET r = $rows.properties[i]" : "")
+        + " } RETURN [n IN made | id(n)]";
+  }
+
+  private static String createVertices(int n, VertexTable type, @Nullable List<String> columns) {
+    String rows = "$rows." + prefix(n);
+    return "CALL () { UNWIND range(0, "
+        + rows
+        + "size - 1) AS i CREATE (a:"
+        + Syntax.quote(type.label())
+        + inline(prefix(n), columns)
+        + ")"
+        + (columns == null ? " SET a = " + rows + "properties[i]" : "")
+        + (type.isLabelled() ? " SET a:$(" + rows + "labels[i])" : "")
+        + " RETURN collect(a) AS made"
+        + n
+        + " }";
+  }
+
+  /**
+   * Each must have its type and key. That test is no predicate, so that the planner cannot prefer a
+   * scan of a label.
+   */
+  private static String findEnds(List<VertexTable> types) {
+    return "CALL () { UNWIND range(0, size($rows.ends) - 1) AS k MATCH (n) WHERE id(n) = $rows.ends[k]"
+        + " RETURN collect(CASE"
+        + each(types, "", n -> " WHEN $rows.type[k] = " + n + isEnd(types.get(n)) + " THEN n")
+        + " END) AS found }";
   }
 
   private static String isEnd(VertexTable type) {
     return " AND n:"
         + Syntax.quote(type.label())
-        + IntStream.range(0, type.identity().size())
-            .mapToObj(
-                n -> " AND n." + Syntax.quote(type.identity().get(n)) + " = $rows.k" + n + "[k]")
-            .collect(Collectors.joining());
+        + each(
+            type.identity(),
+            "",
+            n -> " AND n." + Syntax.quote(type.identity().get(n)) + " = $rows.k" + n + "[k]");
   }
 
-  private static String inline(@Nullable List<String> columns) {
-    return columns == null || columns.isEmpty() ? "" : " " + Cypher.keyMap("p", columns, "i");
+  private static String inline(String prefix, @Nullable List<String> columns) {
+    return columns == null || columns.isEmpty()
+        ? ""
+        : " " + Cypher.keyMap(prefix + "p", columns, "i");
+  }
+
+  private static String each(List<?> items, String separator, IntFunction<String> text) {
+    return IntStream.range(0, items.size()).mapToObj(text).collect(Collectors.joining(separator));
   }
 }

@@ -63,7 +63,12 @@ final class Rows<T> {
 
   /** Adds the columns of other rows, which may be more in number. */
   Rows<T> columnsOf(Rows<?> other) {
-    other.parameters.forEach(parameters::putIfAbsent);
+    return columnsOf("", other);
+  }
+
+  /** The same under other names, so that their {@code size} comes too. */
+  Rows<T> columnsOf(String prefix, Rows<?> other) {
+    other.parameters.forEach((name, column) -> parameters.putIfAbsent(prefix + name, column));
     return this;
   }
 
