@@ -1,6 +1,5 @@
 """Loads that are far larger than their heap. Each returns a sentence."""
 import json
-import random
 import subprocess
 import tempfile
 import threading
@@ -12,7 +11,6 @@ import inputs
 from harness import COLLECTOR, JAVA, JVM_OPTIONS, ROOT, Failure, free_port, timed, waiting_for
 
 ITEM = "Item: {identity: id, properties: [id: INT]}"
-NOTED_ITEM = "Item: {identity: id, properties: [id: INT, note]}"
 HUB = "Hub: {identity: hub, properties: [hub: INT]}"
 PAIR = "Hub -SEEN-> Hub: {to_key: hub, properties: [id: INT]}"
 
@@ -51,16 +49,15 @@ FLINK_JARS = ("flink-", "slf4j-", "kryo-", "minlog-", "reflectasm-", "objenesis-
               "lz4-java-", "async-profiler-", *(f"commons-{name}-" for name in "cli collections compress io lang3 math3 text".split()))
 
 
-def rows(cache, count, noted=False):
-    """Each row has an id of its own, that of another row, and the one hub. A note is 320 hex digits that do not compress."""
+def rows(cache, count):
+    """Each row has an id of its own, that of another row, and the one hub."""
     def make(draft):
         draft.mkdir()
         with open(draft / "rows.csv", "w") as file:
-            file.write("id,other,hub,note\n")
-            dice = random.Random(count)
-            file.writelines(f"{n},{n * 7919 % count},0,{dice.randbytes(160).hex() if noted else ''}\n" for n in range(count))
+            file.write("id,other,hub\n")
+            file.writelines(f"{n},{n * 7919 % count},0\n" for n in range(count))
 
-    return inputs.cached(cache / f"rows-{count}{'-noted' * noted}", make)
+    return inputs.cached(cache / f"rows-{count}", make)
 
 
 def load(scratch, data, vertices, edges, expected, *options):
@@ -88,11 +85,11 @@ def crowds(options):
 def cluster(options):
     """Half of the edges join one pair of vertices, so that their partition overflows."""
     count = options.cluster_rows
-    data, elements = rows(options.cache, count, noted=True), 3 * count + 1
+    data, elements = rows(options.cache, count), 3 * count + 1
     with tempfile.TemporaryDirectory(prefix="graphloom-benchmark-") as folder:
         scratch = Path(folder)
         with flink(scratch / "flink") as (address, workers), peaks(scratch, scratch / "run/work/overflow") as disk:
-            run = load(scratch, data, [NOTED_ITEM, HUB], ["Item -TO-> Item: {to_key: other}", PAIR], elements,
+            run = load(scratch, data, [ITEM, HUB], ["Item -TO-> Item: {to_key: other}", PAIR], elements,
                        "--flink-master", address, "--to", f"neo4j-csv:{scratch / 'graph'}")
             worker = max(map(resident_peak, workers))
     if not disk[1]:

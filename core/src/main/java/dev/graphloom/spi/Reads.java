@@ -47,14 +47,6 @@ public interface Reads {
   void scan(Table table, boolean otherNames, Consumer<Element> consumer);
 
   /**
-   * The same without other names, for tables that have the same ends and fields, and different
-   * labels. One statement may do for all.
-   */
-  default void scan(List<EdgeTable> alike, Consumer<Element> consumer) {
-    alike.forEach(table -> scan(table, false, consumer));
-  }
-
-  /**
    * At least the vertices that have one of these keys. All keys have the same fields, which need
    * not be the identity.
    */

@@ -138,10 +138,7 @@ record Comparison(
               if (!scanned.isEmpty()) {
                 flow.apply(
                     "Read stored",
-                    flow.spread(
-                        "Stored types",
-                        Scan.of(scanned, coverage, census, options.sync()),
-                        Scan.class),
+                    flow.spread("Stored types", List.copyOf(scanned), Subject.class),
                     new ReadStored(this));
               }
               flow.group("Compare", ELEMENTS, new CompareGroups(this));
@@ -218,17 +215,20 @@ record Comparison(
     }
   }
 
-  private record ReadStored(Comparison job) implements Stage<Scan> {
+  private record ReadStored(Comparison job) implements Stage<Subject> {
     @Override
     public List<Channel> channels() {
       return List.of(ELEMENTS);
     }
 
     @Override
-    public Worker<Scan> start(Outbox out) {
+    public Worker<Subject> start(Outbox out) {
       ValueCodec codec = job.codec();
-      return scan -> {
-        for (Block block : scan.run(job.endpoint(), job.folder(), codec)) {
+      return subject -> {
+        boolean otherNames = job.options().sync() && job.coverage().openTypes().contains(subject);
+        for (Block block :
+            Scan.of(
+                job.endpoint(), job.coverage().table(subject), otherNames, job.folder(), codec)) {
           block.forEach(
               job.folder(),
               (same, in) -> {

@@ -50,17 +50,8 @@ record Neo4jReads(Bolt bolt, Supplier<Optional<String>> databaseId, ToLongFuncti
 
   @Override
   public void scan(Table table, boolean otherNames, Consumer<Element> consumer) {
-    scan(List.of(table), otherNames, consumer);
-  }
-
-  @Override
-  public void scan(List<EdgeTable> alike, Consumer<Element> consumer) {
-    scan(alike, false, consumer);
-  }
-
-  private void scan(List<? extends Table> alike, boolean otherNames, Consumer<Element> consumer) {
-    new TableScan(bolt, alike, Projection.from(alike.get(0), otherNames), consumer)
-        .run(alike.stream().mapToLong(counters).sum());
+    new TableScan(bolt, table, Projection.from(table, otherNames), consumer)
+        .run(counters.applyAsLong(table));
   }
 
   @Override

@@ -8,16 +8,14 @@ import dev.graphloom.spi.StoreException;
 import dev.graphloom.spi.Table;
 import dev.graphloom.spi.VertexTable;
 import dev.graphloom.store.neo4j.syntax.Syntax;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.neo4j.driver.Result;
 import org.neo4j.driver.Value;
 
 /**
- * One reading of a whole table, or of several relations between the same types. A row of a result
- * costs both sides more than an element does, so each holds many, if the server has room to list
- * the table's ids first.
+ * One reading of a whole table. A row of a result costs both sides more than an element does, so
+ * each holds many, if the server has room to list the table's ids first.
  */
 final class TableScan {
 
@@ -25,17 +23,14 @@ final class TableScan {
   private static final int ELEMENTS_PER_ROW = 200;
 
   private final Bolt bolt;
-  private final List<? extends Table> tables;
   private final Table table;
   private final Projection fields;
   private final Consumer<Element> consumer;
   private boolean hasBegun;
 
-  TableScan(
-      Bolt bolt, List<? extends Table> tables, Projection fields, Consumer<Element> consumer) {
+  TableScan(Bolt bolt, Table table, Projection fields, Consumer<Element> consumer) {
     this.bolt = bolt;
-    this.tables = tables;
-    this.table = tables.get(0);
+    this.table = table;
     this.fields = fields;
     this.consumer = consumer;
   }
@@ -51,31 +46,27 @@ final class TableScan {
         }
       }
     }
-    read("MATCH " + Syntax.anyOf(tables) + " RETURN [" + cells("a", "b") + "]", 1);
+    read("MATCH " + Syntax.any(table) + " RETURN [" + cells("a", "b") + "]", 1);
   }
 
   private String inSlices() {
     return ("MATCH %1$s WITH collect(%2$s) AS found UNWIND range(0, size(found) - 1, %3$s) AS s"
             + " RETURN [%2$s IN found[s..s + %3$s] | %4$s]")
         .formatted(
-            Syntax.anyOf(tables),
+            Syntax.any(table),
             table instanceof EdgeTable ? "r" : "a",
             ELEMENTS_PER_ROW,
             cells("startNode(r)", "endNode(r)"));
   }
 
-  /**
-   * The properties and, for an edge, the fields of its ends' keys, and its type if there are
-   * several.
-   */
+  /** The properties and, for an edge, the fields of its ends' keys. */
   private String cells(String source, String target) {
     return table instanceof EdgeTable edges
-        ? "[%s, %s, %s%s]"
+        ? "[%s, %s, %s]"
             .formatted(
                 fields.of("r"),
                 Syntax.columns(source, edges.source().identity()),
-                Syntax.columns(target, edges.target().identity()),
-                tables.size() > 1 ? ", type(r)" : "")
+                Syntax.columns(target, edges.target().identity()))
         : fields.of("a");
   }
 
@@ -97,21 +88,15 @@ final class TableScan {
   }
 
   private Element element(Value cells) {
-    if (table instanceof VertexTable vertices) {
-      return vertices.vertex(fields.read(cells));
+    if (!(table instanceof EdgeTable edges)) {
+      return ((VertexTable) table).vertex(fields.read(cells));
     }
-    EdgeTable edges =
-        (EdgeTable) (tables.size() > 1 ? labelled(cells.get(cells.size() - 1).asString()) : table);
     return new Edge(
         end(edges.source(), cells, 1),
         edges.relation(),
         end(edges.target(), cells, 1 + edges.source().identity().size()),
         fields.read(cells.get(0)),
         0);
-  }
-
-  private Table labelled(String label) {
-    return tables.stream().filter(other -> other.label().equals(label)).findFirst().orElseThrow();
   }
 
   private static Identity end(VertexTable type, Value cells, int first) {

@@ -33,23 +33,7 @@ public final class Syntax {
 
   /** Binds {@code a} to each vertex, or {@code r} to each edge. */
   public static String any(Table table) {
-    return anyOf(List.of(table));
-  }
-
-  /**
-   * The same for one table, or for several whose edges join the same types. For those {@code a} and
-   * {@code b} are the ends.
-   */
-  public static String anyOf(List<? extends Table> tables) {
-    return tables.get(0) instanceof EdgeTable edges
-        ? anyVertex(edges.source())
-            + tables.stream()
-                .map(table -> quote(table.label()))
-                .collect(joining("|", "-[r:", "]->"))
-            + "(b:"
-            + quote(edges.target().label())
-            + ")"
-        : anyVertex((VertexTable) tables.get(0));
+    return table instanceof EdgeTable edges ? anyEdge(edges) : anyVertex((VertexTable) table);
   }
 
   public static String fromSource(EdgeTable table) {
@@ -68,5 +52,14 @@ public final class Syntax {
 
   public static String arrow(EdgeTable table, String properties) {
     return "-[r:" + quote(table.label()) + properties + "]->";
+  }
+
+  /** Binds {@code r} to each edge of the table, and {@code a} and {@code b} to its ends. */
+  private static String anyEdge(EdgeTable table) {
+    return anyVertex(table.source())
+        + arrow(table, "")
+        + "(b:"
+        + quote(table.target().label())
+        + ")";
   }
 }
