@@ -22,6 +22,11 @@ record DiskFolder(String directory) implements Folder, Serializable {
   }
 
   @Override
+  public void remove(String name) {
+    Disk.remove(file(name));
+  }
+
+  @Override
   public List<String> names() {
     return OutputFolder.contents(Disk.path(directory));
   }

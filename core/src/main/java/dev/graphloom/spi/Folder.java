@@ -27,6 +27,9 @@ public interface Folder {
 
   InputStream read(String name) throws IOException;
 
+  /** Removes a file, if it is there. */
+  void remove(String name);
+
   /** In name order, notes included. */
   List<String> names();
 

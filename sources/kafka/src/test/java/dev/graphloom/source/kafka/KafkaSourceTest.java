@@ -355,6 +355,11 @@ class KafkaSourceTest {
     }
 
     @Override
+    public void remove(String name) {
+      files.remove(name);
+    }
+
+    @Override
     public List<String> names() {
       return List.copyOf(files.keySet());
     }

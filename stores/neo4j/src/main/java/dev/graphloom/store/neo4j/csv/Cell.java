@@ -59,8 +59,12 @@ record Cell(String name, String type, String text) {
         + "}";
   }
 
-  static String quote(String text) {
-    return '"' + text.replace("\"", "\"\"") + '"';
+  static StringBuilder quote(String text, StringBuilder to) {
+    return to.append('"').append(text.replace("\"", "\"\"")).append('"');
+  }
+
+  private static String quote(String text) {
+    return quote(text, new StringBuilder(text.length() + 2)).toString();
   }
 
   private static Cell list(String name, String itemType, Stream<String> items) {

@@ -84,9 +84,7 @@ public final class CsvStore implements FileStore {
   @Override
   public void write(Layout layout, String part, List<Element> elements, Folder draft) {
     CsvTables tables = new CsvTables(layout);
-    layout
-        .sort(elements)
-        .forEach(group -> group.getValue().forEach(element -> tables.add(group.getKey(), element)));
+    layout.sort(elements).forEach(group -> tables.add(group.getKey(), group.getValue()));
     List<String> arguments = new ArrayList<>();
     int number = 0;
     for (CsvTable table : tables.all()) {

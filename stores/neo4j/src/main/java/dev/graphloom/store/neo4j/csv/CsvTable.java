@@ -3,15 +3,15 @@ package dev.graphloom.store.neo4j.csv;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.graphloom.spi.Folder;
+import java.io.BufferedWriter;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of one CSV file, and the columns that they need. */
 final class CsvTable {
@@ -26,7 +26,9 @@ final class CsvTable {
   /** A row ends with the last column that was known when it was added. */
   private final List<Row> rows = new ArrayList<>();
 
+  private final StringBuilder row = new StringBuilder();
   private boolean hasLineBreaks;
+  private int longestRow;
 
   private record Column(int position, String type) {}
 
@@ -62,17 +64,25 @@ final class CsvTable {
 
   /** Adds a row: the ids and the label or type, then the properties. */
   void add(List<String> fixed, List<Cell> cells) {
-    cells.forEach(
-        cell -> columns.putIfAbsent(cell.name(), new Column(columns.size(), cell.type())));
-    String[] texts = new String[columns.size()];
-    Arrays.fill(texts, "");
-    cells.forEach(
-        cell -> texts[Objects.requireNonNull(columns.get(cell.name())).position()] = cell.text());
-    StringJoiner row = new StringJoiner(",");
-    fixed.forEach(text -> row.add(Cell.quote(text)));
-    Arrays.stream(texts).forEach(row::add);
+    for (Cell cell : cells) {
+      if (!columns.containsKey(cell.name())) {
+        columns.put(cell.name(), new Column(columns.size(), cell.type()));
+      }
+    }
+    @Nullable String[] texts = new String[columns.size()];
+    for (Cell cell : cells) {
+      texts[Objects.requireNonNull(columns.get(cell.name())).position()] = cell.text();
+    }
+    row.setLength(0);
+    for (String text : fixed) {
+      Cell.quote(text, row.isEmpty() ? row : row.append(','));
+    }
+    for (String text : texts) {
+      row.append(',').append(text == null ? "" : text);
+    }
     String text = row.toString();
     hasLineBreaks |= text.indexOf('\n') >= 0 || text.indexOf('\r') >= 0;
+    longestRow = Math.max(longestRow, text.length());
     rows.add(new Row(text, texts.length));
   }
 
@@ -80,18 +90,18 @@ final class CsvTable {
   long write(Folder draft, String file) {
     StringBuilder header = new StringBuilder(holdsEdges ? EDGE_HEADER : VERTEX_HEADER);
     columns.forEach(
-        (property, column) ->
-            header.append(',').append(Cell.quote(property + ":" + column.type())));
+        (property, column) -> Cell.quote(property + ":" + column.type(), header.append(',')));
     draft.write(
         file,
         out -> {
-          Writer text = new OutputStreamWriter(out, UTF_8);
-          text.append(header).append('\n');
-          for (Row row : rows) {
-            text.append(row.text()).append(",".repeat(columns.size() - row.columns())).append('\n');
+          Writer text = new BufferedWriter(new OutputStreamWriter(out, UTF_8));
+          text.append(header).write('\n');
+          for (Row added : rows) {
+            text.write(added.text());
+            text.append(",".repeat(columns.size() - added.columns())).write('\n');
           }
           text.flush();
         });
-    return header.length() + rows.stream().mapToLong(row -> row.text().length()).max().orElse(0);
+    return (long) header.length() + longestRow;
   }
 }

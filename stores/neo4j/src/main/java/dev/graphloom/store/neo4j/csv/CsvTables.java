@@ -12,6 +12,7 @@ import dev.graphloom.graph.Vertex;
 import dev.graphloom.spi.EdgeTable;
 import dev.graphloom.spi.Layout;
 import dev.graphloom.spi.Table;
+import dev.graphloom.spi.VertexTable;
 import dev.graphloom.store.neo4j.syntax.Syntax;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,18 +36,33 @@ final class CsvTables {
     layout.vertices().forEach(table -> typeNumbers.put(table.type(), typeNumbers.size()));
   }
 
-  void add(Table of, Element element) {
-    if (element instanceof Edge edge) {
+  void add(Table of, List<Element> elements) {
+    if (of instanceof EdgeTable edges) {
+      addEdges(edges, elements);
+    } else {
+      addVertices((VertexTable) of, elements);
+    }
+  }
+
+  private void addEdges(EdgeTable of, List<Element> elements) {
+    String name = of.source().type() + "-" + of.target().type();
+    for (Element element : elements) {
+      Edge edge = (Edge) element;
       table(
-          edge.source().type() + "-" + edge.target().type(),
+          name,
           true,
-          cells(of, ((EdgeTable) of).stored(edge)),
+          cells(of, of.stored(edge)),
           List.of(id(edge.source()), id(edge.target()), of.label()));
-    } else if (element instanceof Vertex vertex) {
+    }
+  }
+
+  private void addVertices(VertexTable of, List<Element> elements) {
+    for (Element element : elements) {
+      Vertex vertex = (Vertex) element;
       StringJoiner labels = new StringJoiner(String.valueOf(Cell.ITEM_SEPARATOR)).add(of.label());
       Labels.of(vertex.properties()).forEach(labels::add);
       table(
-          vertex.type(),
+          of.type(),
           false,
           cells(of, Labels.without(vertex.properties())),
           List.of(id(vertex.identity()), labels.toString()));

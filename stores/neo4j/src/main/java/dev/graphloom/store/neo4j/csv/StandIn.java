@@ -4,7 +4,6 @@ import dev.graphloom.graph.Value;
 import dev.graphloom.internal.codec.Digests;
 import dev.graphloom.store.neo4j.syntax.Syntax;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,9 +11,6 @@ import org.jspecify.annotations.Nullable;
  * then puts the real one in its place, however many elements have it.
  */
 record StandIn(Kind kind, String property) {
-  /** A header reads brackets as options, and loses outer spaces. */
-  private static final Pattern PLAIN_NAME =
-      Pattern.compile("[^(){}\\p{Cntrl} ]([^(){}\\p{Cntrl}]*[^(){}\\p{Cntrl} ])?");
 
   /** What is wrong with the real property. */
   enum Kind {
@@ -38,7 +34,18 @@ record StandIn(Kind kind, String property) {
         return new StandIn(Kind.TEXT_LIST, property);
       }
     }
-    return PLAIN_NAME.matcher(property).matches() ? null : new StandIn(Kind.NAME, property);
+    return isPlain(property) ? null : new StandIn(Kind.NAME, property);
+  }
+
+  /** A header reads brackets as options, and loses outer spaces. */
+  private static boolean isPlain(String name) {
+    for (int i = 0; i < name.length(); i++) {
+      char c = name.charAt(i);
+      if (c < ' ' || "(){}\u007f".indexOf(c) >= 0) {
+        return false;
+      }
+    }
+    return !name.isEmpty() && !name.startsWith(" ") && !name.endsWith(" ");
   }
 
   Cell cell(Value value) {
