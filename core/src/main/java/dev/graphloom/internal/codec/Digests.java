@@ -9,13 +9,21 @@ import java.util.HexFormat;
 
 /** SHA-256, for fingerprints and for ids that derive from content. */
 public final class Digests {
+  /** Finding one costs half as much as digesting a short text. */
+  private static final ThreadLocal<MessageDigest> SHA_256 =
+      ThreadLocal.withInitial(Digests::create);
+
   private Digests() {}
 
   public static byte[] of(ByteSink content) {
+    MessageDigest digest = SHA_256.get();
+    digest.update(content.buffer(), 0, content.size());
+    return digest.digest();
+  }
+
+  private static MessageDigest create() {
     try {
-      MessageDigest digest = MessageDigest.getInstance("SHA-256");
-      digest.update(content.buffer(), 0, content.size());
-      return digest.digest();
+      return MessageDigest.getInstance("SHA-256");
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException("every JDK has SHA-256", e);
     }

@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
  * use indexes; values are parameters, laid out by {@link Rows}.
  */
 final class Cypher {
-  static final String ROWS = "UNWIND range(0, $rows.size - 1) AS i ";
+  static final String ROWS = rows("");
 
   /** Both equal the number of rows if each row found exactly one element. */
   private static final String MATCHED = " RETURN count(*), count(DISTINCT i)";
@@ -212,8 +212,17 @@ final class Cypher {
     return any.toString();
   }
 
-  static String label(VertexTable type) {
-    return type.isLabelled() ? " SET a:$($rows.labels[i])" : "";
+  private static String label(VertexTable type) {
+    return label("", type);
+  }
+
+  static String label(String prefix, VertexTable type) {
+    return type.isLabelled() ? " SET a:$($rows." + prefix + "labels[i])" : "";
+  }
+
+  /** Numbers the rows whose parameters start with the prefix. */
+  static String rows(String prefix) {
+    return "UNWIND range(0, $rows." + prefix + "size - 1) AS i ";
   }
 
   private static String ends(EdgeTable table) {

@@ -49,15 +49,14 @@ final class FillCypher {
   }
 
   private static String createVertices(int n, VertexTable type, @Nullable List<String> columns) {
-    String rows = "$rows." + prefix(n);
-    return "CALL () { UNWIND range(0, "
-        + rows
-        + "size - 1) AS i CREATE (a:"
+    return "CALL () { "
+        + Cypher.rows(prefix(n))
+        + "CREATE (a:"
         + Syntax.quote(type.label())
         + inline(prefix(n), columns)
         + ")"
-        + (columns == null ? " SET a = " + rows + "properties[i]" : "")
-        + (type.isLabelled() ? " SET a:$(" + rows + "labels[i])" : "")
+        + (columns == null ? " SET a = $rows." + prefix(n) + "properties[i]" : "")
+        + Cypher.label(prefix(n), type)
         + " RETURN collect(a) AS made"
         + n
         + " }";
