@@ -28,11 +28,13 @@ import dev.graphloom.internal.workspace.Runner;
 import dev.graphloom.internal.workspace.RunnerChoice;
 import dev.graphloom.internal.workspace.Sealed;
 import dev.graphloom.ledger.Ledger;
+import dev.graphloom.spi.FileStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -173,7 +175,8 @@ public final class Load implements AutoCloseable {
                       input.bytes(), committed.blocks().stream().mapToLong(Block::bytes).sum()),
                   state.folder()),
               progress);
-      try (Target target = requireNonNull(open(started))) {
+      try (Opening opening = requireNonNull(open(started))) {
+        Target target = opening.target();
         account(committed, input.sources());
         deliver(target, committed, started);
       }
@@ -213,16 +216,17 @@ public final class Load implements AutoCloseable {
     if (committed.isEmpty()) {
       ClusterCheck.run(survey, started);
     }
-    try (Target target = open(started)) {
+    try (Opening opening = open(started)) {
       Receipt receipt =
           committed.orElseGet(
               () ->
                   new Preparation(plan, manifest.source().limits(), started)
                       .run(
                           Mends.saved(folder()).applyTo(survey, state.folder()),
-                          target,
+                          opening,
                           settings.write().removes()));
       survey.close();
+      Target target = opening == null ? null : opening.target();
       account(receipt, input.sources());
       counts.addAll(
           new Gate(manifest, settings, state.folder())
@@ -242,18 +246,19 @@ public final class Load implements AutoCloseable {
   }
 
   /** Null for a dry run that reads no store. */
-  private @Nullable Target open(Jobs started) {
+  private @Nullable Opening open(Jobs started) {
     String target = settings.target();
     if (target == null) {
       return null;
     }
-    started.progress().begin("Opening the target");
-    return Delivery.open(
+    Endpoint endpoint =
         Endpoint.of(
-            target, settings.write(), plan.database(), state.folder().id(), state.info().id()),
-        plan,
-        settings.write(),
-        started);
+            target, settings.write(), plan.database(), state.folder().id(), state.info().id());
+    Supplier<Target> open = () -> Delivery.open(endpoint, plan, settings.write(), started);
+    // A folder opens in no time, and a cluster's workers must try the target in a job of their own.
+    return endpoint.store() instanceof FileStore || started.runner().isRemote()
+        ? Opening.atOnce(open, started)
+        : Opening.meanwhile(open, started);
   }
 
   private void account(Receipt receipt, List<Survey.Source> sources) {

@@ -10,6 +10,7 @@ import dev.graphloom.internal.read.WrappedSplit;
 import dev.graphloom.internal.remote.ObjectStores;
 import dev.graphloom.internal.remote.RemotePath;
 import dev.graphloom.internal.shuffle.Jobs;
+import dev.graphloom.internal.workspace.RunFolder;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
@@ -25,6 +26,7 @@ import java.util.stream.Collectors;
  * objects, each named by a slot and a count.
  */
 record MeteredSplit(Split whole, String file, int slot) implements WrappedSplit {
+  private static final String STOP = "stop-reading";
   private static final long STEP_BYTES = 1 << 20;
   private static final long BUCKET_STEP_BYTES = 64 << 20;
 
@@ -43,6 +45,11 @@ record MeteredSplit(Split whole, String file, int slot) implements WrappedSplit 
       splits.add(new MeteredSplit(split, file.toString(), splits.size()));
     }
     return new Survey(survey.sources(), List.copyOf(splits));
+  }
+
+  /** Makes the splits of this run folder fail when they next tell how far they are. */
+  static void stop(RunFolder folder) {
+    Disk.commit(folder.work(STOP), new byte[0]);
   }
 
   @Override
@@ -65,6 +72,9 @@ record MeteredSplit(Split whole, String file, int slot) implements WrappedSplit 
   }
 
   private void tell(long bytes) {
+    if (Files.exists(Disk.path(file).resolveSibling(STOP))) {
+      throw new LoadException("the reading was stopped");
+    }
     if (ObjectStores.isRemote(file)) {
       Disk.commit(Disk.path(file).resolve(slot + "_" + bytes), new byte[0]);
       return;

@@ -2,7 +2,6 @@ package dev.graphloom.internal.orchestration;
 
 import dev.graphloom.graph.Limits;
 import dev.graphloom.internal.deliver.Delivery;
-import dev.graphloom.internal.deliver.Target;
 import dev.graphloom.internal.files.Disk;
 import dev.graphloom.internal.plan.Plan;
 import dev.graphloom.internal.prepare.Prepare;
@@ -45,13 +44,12 @@ record Preparation(Plan plan, Limits limits, Jobs jobs) {
    *
    * @param replaces whether the load removes what it does not make
    */
-  Receipt run(Survey survey, @Nullable Target target, boolean replaces) {
-    boolean seeks = target != null && target.reads() != null;
-    Receipt prepared =
-        new Prepare(plan, MeteredSplit.watch(survey, jobs, "Preparing"), limits, seeks, List.of())
-            .run(jobs);
+  Receipt run(Survey survey, @Nullable Opening opening, boolean replaces) {
+    Receipt prepared = firstPass(survey, opening);
     List<Block> stored =
-        target == null ? List.of() : Delivery.search(target, plan, prepared, replaces, jobs);
+        opening == null
+            ? List.of()
+            : Delivery.search(opening.target(), plan, prepared, replaces, jobs);
     if (!stored.isEmpty()) {
       prepared.blocks().forEach(block -> Disk.remove(block.file(jobs.folder())));
       prepared =
@@ -65,5 +63,20 @@ record Preparation(Plan plan, Limits limits, Jobs jobs) {
     }
     Sealed.write(jobs.folder().work(RECEIPT), prepared.toBytes());
     return prepared;
+  }
+
+  private Receipt firstPass(Survey survey, @Nullable Opening opening) {
+    boolean seeks = opening != null && opening.mayBeRead();
+    try {
+      return new Prepare(
+              plan, MeteredSplit.watch(survey, jobs, "Preparing"), limits, seeks, List.of())
+          .run(jobs);
+    } catch (RuntimeException e) {
+      if (opening != null) {
+        // Its failure, if it has one, is the cause of this one.
+        opening.target();
+      }
+      throw e;
+    }
   }
 }
