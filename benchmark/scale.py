@@ -1,5 +1,6 @@
 """Loads that are far larger than their heap. Each returns a sentence."""
 import json
+import shutil
 import subprocess
 import tempfile
 import threading
@@ -50,18 +51,18 @@ FLINK_JARS = ("flink-", "slf4j-", "kryo-", "minlog-", "reflectasm-", "objenesis-
 
 
 def rows(cache, count):
-    """Each row has an id of its own, that of another row, and the one hub."""
+    """Each row has an id of its own, those of two other rows, and the one hub."""
     def make(draft):
         draft.mkdir()
         with open(draft / "rows.csv", "w") as file:
-            file.write("id,other,hub\n")
-            file.writelines(f"{n},{n * 7919 % count},0\n" for n in range(count))
+            file.write("id,other,third,hub\n")
+            file.writelines(f"{n},{n * 7919 % count},{n * 104729 % count},0\n" for n in range(count))
 
-    return inputs.cached(cache / f"rows-{count}", make)
+    return inputs.cached(cache / f"linked-rows-{count}", make)
 
 
-def load(scratch, data, vertices, edges, expected, *options):
-    sections = {"sources": ["rows: rows.csv"], "vertices": vertices, "edges": edges}
+def load(scratch, data, vertices, edges, expected, *options, sources=("rows: rows.csv",)):
+    sections = {"sources": sources, "vertices": vertices, "edges": edges}
     (scratch / "manifest.yaml").write_text("".join(f"{name}:\n" + "".join(f"  {line}\n" for line in lines)
                                                    for name, lines in sections.items() if lines))
     run = timed([ROOT / "graphloom", "load", scratch / "manifest.yaml", "--data", data, "--run-dir", scratch / "run", "--json", *options],
@@ -83,21 +84,43 @@ def crowds(options):
 
 
 def cluster(options):
-    """Half of the edges join one pair of vertices, so that their partition overflows."""
-    count = options.cluster_rows
-    data, elements = rows(options.cache, count), 3 * count + 1
+    """Each row is a vertex with two edges. A crowd of further edges joins one pair of vertices, so that its partition overflows."""
+    count, crowd = options.cluster_rows, options.crowd
+    elements = 3 * count + crowd + 1
     with tempfile.TemporaryDirectory(prefix="graphloom-benchmark-") as folder:
         scratch = Path(folder)
-        with flink(scratch / "flink") as (address, workers), peaks(scratch, scratch / "run/work/overflow") as disk:
-            run = load(scratch, data, [ITEM, HUB], ["Item -TO-> Item: {to_key: other}", PAIR], elements,
-                       "--flink-master", address, "--to", f"neo4j-csv:{scratch / 'graph'}")
+        (scratch / "rows.csv").symlink_to(rows(options.cache, count) / "rows.csv")
+        (scratch / "crowd.csv").symlink_to(rows(options.cache, crowd) / "rows.csv")
+        free = shutil.disk_usage(scratch).free
+        with flink(scratch / "flink") as (address, workers), \
+                peaks(lambda: free - shutil.disk_usage(scratch).free, lambda: size(scratch / "run/work/overflow")) as disk:
+            run = load(scratch, scratch, [ITEM.replace("{", "{each: rows, "), HUB.replace("{", "{each: crowd, ")],
+                       ["Item -TO-> Item: {to_key: other}", "Item -ALSO-> Item: {to_key: third}", PAIR], elements,
+                       "--flink-master", address, "--to", f"neo4j-csv:{scratch / 'graph'}",
+                       sources=["rows: rows.csv", "crowd: crowd.csv"])
             worker = max(map(resident_peak, workers))
+        stages = ", ".join(f"{stage['stage']} {stage['seconds']:.0f} s" for stage in json.loads(run.output)["stages"])
+        exported = sum(lines(file) - 1 for file in scratch.glob("graph/*.csv"))
+        export = size(scratch / "graph")
+    if exported != elements:
+        raise Failure(f"the files hold {exported} elements, not {elements}")
     if not disk[1]:
         raise Failure("nothing overflowed")
     millions = elements / 1e6
-    return (f"Two workers made exactly {elements:,} elements in {run.seconds:.0f} s: {run.seconds / millions:.1f} s and"
-            f" {disk[0] / 1e6 / millions:.0f} MB of disk for each million. {disk[1] / 1e6:,.0f} MB overflowed. At their peaks a worker held"
+    return (f"Two workers made exactly {elements:,} elements in {run.seconds:.0f} s ({stages}): {run.seconds / millions:.1f} s and"
+            f" {disk[0] / 1e6 / millions:.0f} MB of disk for each million. That was {disk[0] / 1e9:.1f} GB of {free / 1e9:.1f} GB free,"
+            f" the export {export / 1e9:.1f} GB, and {disk[1] / 1e6:,.0f} MB overflowed. At their peaks a worker held"
             f" {worker:,.0f} MB and the client {run.peak_megabytes:,.0f} MB.")
+
+
+def lines(file):
+    with open(file, "rb") as content:
+        return sum(chunk.count(b"\n") for chunk in iter(lambda: content.read(1 << 24), b""))
+
+
+def size(folder):
+    sizes = subprocess.run(["du", "-sk", folder], capture_output=True, text=True).stdout.split()
+    return 1024 * int(sizes[0]) if sizes else 0
 
 
 @contextmanager
@@ -127,15 +150,13 @@ def flink(home):
 
 
 @contextmanager
-def peaks(*folders):
-    """Yields the most bytes that each folder has held so far."""
-    most, done = [0] * len(folders), threading.Event()
+def peaks(*measures):
+    """Yields the most that each measure has given so far."""
+    most, done = [0] * len(measures), threading.Event()
 
     def watch():
         while not done.wait(3):
-            for i, folder in enumerate(folders):
-                sizes = subprocess.run(["du", "-sk", folder], capture_output=True, text=True).stdout.split()
-                most[i] = max(most[i], 1024 * int(sizes[0]) if sizes else 0)
+            most[:] = (max(before, measure()) for before, measure in zip(most, measures))
 
     watcher = threading.Thread(target=watch)
     watcher.start()
