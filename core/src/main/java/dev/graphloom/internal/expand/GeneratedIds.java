@@ -31,6 +31,13 @@ public final class GeneratedIds {
     return uuid(content);
   }
 
+  /** Whether the id has the length and version of those made here. */
+  public static boolean mayHaveMade(Value id) {
+    return id instanceof Value.Text text
+        && text.value().length() == 36
+        && text.value().startsWith("-5", 13);
+  }
+
   /**
    * The id of copy 0: from its content, the nearest keyed vertex above, and its path below that.
    */

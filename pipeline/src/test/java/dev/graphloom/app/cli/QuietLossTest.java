@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.graphloom.app.sources.WebServer;
+import dev.graphloom.internal.expand.GeneratedIds;
 import dev.graphloom.testkit.Night;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -70,6 +71,21 @@ class QuietLossTest {
         .singleElement()
         .asString()
         .contains("\"a\"", "\"b\"");
+  }
+
+  @Test
+  void aRecordThatGivesTheIdOfALaterCopyStopsTheLoad() {
+    String manifest =
+        "{sources: {rows: rows.jsonl}, vertices: {Visit: {identity: id, assigned: true, properties: [a, b]}}}";
+    Shop shop = shop(manifest, 1, i -> "{'a':1}");
+    shop.load().exits(0);
+    String id = GeneratedIds.ofCopy(shop.graph().get(0).replaceAll(".*([0-9a-f-]{36}).*", "$1"), 1);
+    IntFunction<String> row = i -> i == 0 ? "{'id':'" + id + "','b':2}" : "{'a':1}";
+
+    shop(manifest, 2, row).load().exits(0);
+    assertThat(told(shop(manifest, 3, row).load().exits(1)))
+        .contains("a later one of several equal", id);
+    assertThat(shop.graph()).hasSize(2);
   }
 
   @Test

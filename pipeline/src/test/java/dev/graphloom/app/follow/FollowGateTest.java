@@ -8,6 +8,7 @@ import dev.graphloom.app.cli.Main;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
 import dev.graphloom.graph.Vertex;
+import dev.graphloom.internal.expand.GeneratedIds;
 import dev.graphloom.internal.follow.Status;
 import dev.graphloom.spi.StoreException;
 import dev.graphloom.testkit.MemoryStore;
@@ -63,6 +64,29 @@ class FollowGateTest {
     assertThat(till.once().exits(1).err()).contains("some have http://example.org/Part");
     till.edit("manifest.yaml", "https", "http").once().exits(0);
     assertThat(till.graph()).hasSize(1);
+  }
+
+  @Test
+  void aGeneratedIdMayBeGivenOnlyOfTheFirstOfEqualVertices() {
+    till.with(
+        "manifest.yaml",
+        "{sources: {visits: visits.jsonl}, vertices: {Visit: {identity: id, assigned: true, properties: [a, b]}}}");
+    String unnamed = "{\"a\":1}\n";
+    till.with("visits.jsonl", unnamed).once().exits(0);
+    String first = till.graph().get(0).replaceAll(".*([0-9a-f-]{36}).*", "$1");
+    String last = GeneratedIds.ofCopy(first, 300);
+    String named = "{\"id\":\"%s\",\"b\":2}\n";
+
+    till.append("visits.jsonl", unnamed.repeat(299)).once().exits(0);
+    till.append("visits.jsonl", named.formatted(first) + named.formatted(last)).once().exits(0);
+    assertThat(till.graph()).hasSize(301);
+    till.assertEqualsAFreshLoad();
+
+    assertThat(till.append("visits.jsonl", unnamed).once().exits(1).err())
+        .contains("a later one of several equal", last);
+    till.edit("visits.jsonl", named.formatted(last), "").once("--sync").exits(0);
+    assertThat(till.graph()).hasSize(301);
+    till.assertEqualsAFreshLoad();
   }
 
   @Test

@@ -44,7 +44,7 @@ public final class Follower implements AutoCloseable {
   public static final String RUN = "follow-";
 
   /** Raise it when a record expands or counts otherwise, so that states are derived again. */
-  private static final int RULES = 3;
+  private static final int RULES = 4;
 
   private static final Duration OFTEN = Duration.ofSeconds(5);
   private static final Duration SELDOM = Duration.ofMinutes(1);

@@ -37,10 +37,14 @@ record LookUp(Merging merging) implements GroupStage {
       implements Folder {
     @Override
     public void accept(Slice first, Groups rest) {
-      if (first.group().readByte() == LookupEntry.BY_KEY) {
-        answerByKey(first, rest);
-        return;
+      switch (first.group().readByte()) {
+        case LookupEntry.BY_KEY -> answerByKey(first, rest);
+        case LookupEntry.BY_COPY_ID -> CopyIds.check(merging, first, rest, out);
+        default -> answerByPosition(first, rest);
       }
+    }
+
+    private void answerByPosition(Slice first, Groups rest) {
       Answer outcome = Answer.read(merging, first.payload());
       for (Slice entry = rest.next(); entry != null; entry = rest.next()) {
         settlement.reply(Question.read(merging, entry.payload()), outcome);

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class LookupEntry {
   static final int BY_KEY = 0;
   static final int BY_POSITION = 1;
+  static final int BY_COPY_ID = 2;
 
   static final int OFFER = 0;
   private static final int CREATING_QUESTION = 1;

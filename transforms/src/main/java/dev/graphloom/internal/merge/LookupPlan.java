@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  * Which lookups a plan can make. Each shuffle that it rules out is saved.
  *
  * @param offered for each vertex type, the keys under which its vertices can be found
- * @param asks whether any end may have to be looked up
+ * @param asks whether any end may have to be looked up, or there may be {@link CopyIds}
  * @param joins whether one edge may need several lookups
  * @param ratesMatter whether an expectation depends on how many references match
  */
@@ -56,7 +56,9 @@ record LookupPlan(List<List<Integer>> offered, boolean asks, boolean joins, bool
             || plan.steps(Step.Connect.class).anyMatch(step -> step.lookedUp().count() > 1);
     return new LookupPlan(
         schema.vertices().stream().map(type -> offered(schema, type, wanted)).toList(),
-        provisional || !wanted.isEmpty(),
+        provisional
+            || !wanted.isEmpty()
+            || schema.vertices().stream().anyMatch(type -> type.ids() instanceof IdRule.Generated),
         joins,
         plan.expectations().stream().anyMatch(Expectation.MatchRate.class::isInstance));
   }

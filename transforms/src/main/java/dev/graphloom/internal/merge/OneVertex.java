@@ -79,6 +79,11 @@ final class OneVertex {
           fold,
           occurrences,
           first);
+      if (copies == 0
+          && type.ids() instanceof IdRule.Generated
+          && GeneratedIds.mayHaveMade(key.value(0))) {
+        CopyIds.send(type, key.value(0).asText(), false, out);
+      }
     } else if (!stored.isEmpty()) {
       offer(keyOf(stored), Struct.EMPTY);
     }
@@ -127,6 +132,7 @@ final class OneVertex {
     Struct own = keyOf(properties);
     PropertyFold alone = PropertyFold.of(output.account(type).rules, properties);
     emit(own, output.account(type).finish(alone, at, () -> Values.show(own)), alone, 1, at);
+    CopyIds.send(type, id, true, out);
     Identity identity = new Identity(type.name(), own);
     if (entry.kind().isAwaited()) {
       LookupEntry.announce(merging, at, identity, out);
