@@ -2,6 +2,7 @@ package dev.graphloom.store.neo4j.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.graphloom.graph.LoadException;
 import dev.graphloom.spi.Folder;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
@@ -62,8 +63,10 @@ final class CsvParts {
       List<String> names = List.of(line.split(" "));
       String file = names.get(0);
       List<String> parts = names.subList(1, names.size());
-      if (present.containsAll(parts) || !present.contains(file)) {
+      if (present.containsAll(parts)) {
         draft.write(file, out -> concatenate(draft, parts, out));
+      } else if (!present.contains(file)) {
+        throw new LoadException("the unfinished export has lost " + file + "; start a new load");
       }
       parts.forEach(draft::remove);
       arguments.add((file.startsWith("edges") ? "--relationships=" : "--nodes=") + file);

@@ -76,6 +76,15 @@ class CsvPartsTest {
     assertWhole(CsvParts.join(Folder.at(folder)));
   }
 
+  @Test
+  void aJoinedFileThatIsLostFailsTheNextAttempt() throws IOException {
+    CsvParts.join(Folder.at(folder));
+    Files.delete(folder.resolve("vertices-1-A.csv"));
+
+    assertThatThrownBy(() -> CsvParts.join(Folder.at(folder)))
+        .hasMessageContaining("lost vertices-1-A.csv; start a new load");
+  }
+
   private void writePart(int n) throws IOException {
     Files.writeString(
         folder.resolve(CsvParts.file(new CsvTable("A", false), "p%04d".formatted(n))),
