@@ -1,10 +1,12 @@
 package dev.graphloom.internal.orchestration;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.graphloom.graph.Limits;
 import dev.graphloom.graph.LoadException;
 import dev.graphloom.internal.compile.ManifestCompiler;
+import dev.graphloom.internal.diagnostic.Pause;
 import dev.graphloom.internal.plan.Plan;
 import dev.graphloom.internal.read.RecordSink;
 import dev.graphloom.internal.read.Split;
@@ -14,6 +16,7 @@ import dev.graphloom.internal.shuffle.Jobs;
 import dev.graphloom.internal.workspace.Progress;
 import dev.graphloom.internal.workspace.RunFolder;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -21,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
+@Timeout(value = 5, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class OpeningTest {
   private record Endless(int resource, int source, long estimatedBytes) implements Split {
     @Override
@@ -35,14 +39,8 @@ class OpeningTest {
   }
 
   @Test
-  @Timeout(value = 5, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
   void aTargetThatCannotBeOpenedEndsTheReadingWithItsOwnFailure(@TempDir Path folder) {
-    Jobs jobs =
-        new Jobs(
-            OptionsRunner.of(null),
-            new RunFolder(folder.toString()),
-            new Grouping(4),
-            Progress.NONE);
+    Jobs jobs = jobs(folder);
     Plan plan =
         new ManifestSource(
                 null,
@@ -67,5 +65,27 @@ class OpeningTest {
               () -> new Preparation(plan, Limits.DEFAULT, jobs).run(survey, opening, false))
           .isSameAs(refusal);
     }
+  }
+
+  @Test
+  void anInterruptEndsTheWaitForATarget(@TempDir Path folder) {
+    Opening opening =
+        Opening.meanwhile(
+            () -> {
+              Pause.of(Duration.ofDays(1));
+              throw new IllegalStateException("it was left to wait");
+            },
+            jobs(folder));
+
+    Thread.currentThread().interrupt();
+    try (opening) {
+      assertThatThrownBy(opening::target).hasMessage("the load was interrupted");
+    }
+    assertThat(Thread.interrupted()).isTrue();
+  }
+
+  private static Jobs jobs(Path folder) {
+    return new Jobs(
+        OptionsRunner.of(null), new RunFolder(folder.toString()), new Grouping(4), Progress.NONE);
   }
 }
