@@ -90,6 +90,23 @@ class FollowGateTest {
   }
 
   @Test
+  void aGivenIdThatGoesAsItsCopyComesLeavesTheCopy() {
+    till.with(
+        "manifest.yaml",
+        "{sources: {visits: 'visits-*.jsonl'}, vertices: {Visit: {identity: id, assigned: true, properties: [a, b]}}}");
+    String unnamed = "{\"a\":1}\n";
+    till.with("visits-a.jsonl", unnamed).once().exits(0);
+    String second =
+        GeneratedIds.ofCopy(till.graph().get(0).replaceAll(".*([0-9a-f-]{36}).*", "$1"), 1);
+    till.with("visits-b.jsonl", "{\"id\":\"" + second + "\",\"b\":2}\n").once().exits(0);
+
+    till.append("visits-a.jsonl", unnamed).with("visits-b.jsonl", "{\"b\":3}\n");
+    till.once("--sync", "--max-deletes", "9").exits(0);
+
+    till.assertEqualsAFreshLoad();
+  }
+
+  @Test
   void aStoreThatHoldsMoreIsInDoubt() {
     till.load().run();
     assertThat(till.with("sales.jsonl", sales(1, 10)).once().exits(1).err())

@@ -40,7 +40,7 @@ public final class Incremental {
   private final Map<Channel, SortedMap<Bytes, Change>> changes = new HashMap<>();
   private long room;
 
-  /** The consequences are so many that it is better to merge everything again. */
+  /** The consequences are so many, or so entangled, that everything is to be merged again. */
   public static final class TooMany extends RuntimeException {
     public TooMany() {
       super(null, null, false, false);
@@ -128,6 +128,10 @@ public final class Incremental {
         was.finish();
         is.finish();
       }
+    }
+    // Two vertices have had one key, and taking one away would not bring back the other.
+    if (CopyIds.clashIn(withdrawn.out().tally())) {
+      throw new TooMany();
     }
   }
 
