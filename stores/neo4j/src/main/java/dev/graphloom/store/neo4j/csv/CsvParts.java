@@ -59,7 +59,7 @@ final class CsvParts {
       draft.write(PLAN, plan(draft));
     }
     List<String> arguments = new ArrayList<>();
-    for (String line : readPlan(draft)) {
+    for (String line : readNote(draft, PLAN)) {
       List<String> names = List.of(line.split(" "));
       String file = names.get(0);
       List<String> parts = names.subList(1, names.size());
@@ -94,9 +94,9 @@ final class CsvParts {
     return String.join("\n", lines);
   }
 
-  private static List<String> readPlan(Folder draft) throws IOException {
-    try (InputStream plan = draft.read(PLAN)) {
-      return new String(plan.readAllBytes(), UTF_8).lines().toList();
+  static List<String> readNote(Folder draft, String name) throws IOException {
+    try (InputStream note = draft.read(name)) {
+      return new String(note.readAllBytes(), UTF_8).lines().toList();
     }
   }
 

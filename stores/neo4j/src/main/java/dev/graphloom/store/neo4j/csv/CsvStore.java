@@ -1,7 +1,5 @@
 package dev.graphloom.store.neo4j.csv;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.graphloom.graph.Element;
 import dev.graphloom.graph.Value;
 import dev.graphloom.spi.FileStore;
@@ -11,7 +9,6 @@ import dev.graphloom.spi.Layout;
 import dev.graphloom.spi.Traits;
 import dev.graphloom.store.neo4j.syntax.SchemaRule;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -138,9 +135,7 @@ public final class CsvStore implements FileStore {
     NavigableSet<String> lines = new TreeSet<>();
     for (String name : draft.names()) {
       if (name.startsWith(".") && name.endsWith("." + file)) {
-        try (InputStream note = draft.read(name)) {
-          new String(note.readAllBytes(), UTF_8).lines().forEach(lines::add);
-        }
+        lines.addAll(CsvParts.readNote(draft, name));
       }
     }
     return lines;

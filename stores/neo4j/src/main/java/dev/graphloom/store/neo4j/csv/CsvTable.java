@@ -28,7 +28,6 @@ final class CsvTable {
 
   private final StringBuilder row = new StringBuilder();
   private boolean hasLineBreaks;
-  private int longestRow;
 
   private record Column(int position, String type) {}
 
@@ -82,7 +81,6 @@ final class CsvTable {
     }
     String text = row.toString();
     hasLineBreaks |= text.indexOf('\n') >= 0 || text.indexOf('\r') >= 0;
-    longestRow = Math.max(longestRow, text.length());
     rows.add(new Row(text, texts.length));
   }
 
@@ -102,6 +100,7 @@ final class CsvTable {
           }
           text.flush();
         });
-    return (long) header.length() + longestRow;
+    return header.length()
+        + rows.stream().mapToLong(added -> added.text().length()).max().orElse(0);
   }
 }
