@@ -30,6 +30,9 @@ class QuietLossTest {
       vertices: {Thing: {identity: id, properties: [n]}}
       """;
 
+  private static final String VISITS =
+      "{sources: {rows: rows.jsonl}, vertices: {Visit: {identity: id, assigned: true, properties: [a, b]}}}";
+
   @TempDir Path folder;
 
   @Test
@@ -57,13 +60,10 @@ class QuietLossTest {
 
   @Test
   void aRecordThatGivesAGeneratedIdNamesThatVertex() {
-    String manifest =
-        "{sources: {rows: rows.jsonl}, vertices: {Visit: {identity: id, assigned: true, properties: [a, b]}}}";
-    Shop shop = shop(manifest, 1, i -> "{'a':1}");
-    shop.load().exits(0);
-    String id = shop.graph().get(0).replaceAll(".*([0-9a-f-]{36}).*", "$1");
+    Shop shop = loadOneVisit();
+    String id = firstId(shop);
 
-    shop(manifest, 3, i -> i < 2 ? "{'a':1}" : "{'id':'" + id + "','b':2}").load().exits(0);
+    shop(VISITS, 3, i -> i < 2 ? "{'a':1}" : "{'id':'" + id + "','b':2}").load().exits(0);
 
     assertThat(shop.graph())
         .hasSize(2)
@@ -75,15 +75,12 @@ class QuietLossTest {
 
   @Test
   void aRecordThatGivesTheIdOfALaterCopyStopsTheLoad() {
-    String manifest =
-        "{sources: {rows: rows.jsonl}, vertices: {Visit: {identity: id, assigned: true, properties: [a, b]}}}";
-    Shop shop = shop(manifest, 1, i -> "{'a':1}");
-    shop.load().exits(0);
-    String id = GeneratedIds.ofCopy(shop.graph().get(0).replaceAll(".*([0-9a-f-]{36}).*", "$1"), 1);
+    Shop shop = loadOneVisit();
+    String id = GeneratedIds.ofCopy(firstId(shop), 1);
     IntFunction<String> row = i -> i == 0 ? "{'id':'" + id + "','b':2}" : "{'a':1}";
 
-    shop(manifest, 2, row).load().exits(0);
-    assertThat(told(shop(manifest, 3, row).load().exits(1)))
+    shop(VISITS, 2, row).load().exits(0);
+    assertThat(told(shop(VISITS, 3, row).load().exits(1)))
         .contains("a later one of several equal", id);
     assertThat(shop.graph()).hasSize(2);
   }
@@ -365,5 +362,15 @@ class QuietLossTest {
 
   private static String told(Shop.Result result) {
     return (result.out() + result.err()).replaceAll("\\s+", " ");
+  }
+
+  private Shop loadOneVisit() {
+    Shop shop = shop(VISITS, 1, i -> "{'a':1}");
+    shop.load().exits(0);
+    return shop;
+  }
+
+  private static String firstId(Shop shop) {
+    return shop.graph().get(0).replaceAll(".*([0-9a-f-]{36}).*", "$1");
   }
 }

@@ -30,6 +30,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What stops an epoch, and what a follower does about its store. */
 @Tag("slow")
 class FollowGateTest {
+  private static final String UNNAMED_VISIT = "{\"a\":1}\n";
+
   @TempDir Path folder;
   private Till till;
 
@@ -68,21 +70,16 @@ class FollowGateTest {
 
   @Test
   void aGeneratedIdMayBeGivenOnlyOfTheFirstOfEqualVertices() {
-    till.with(
-        "manifest.yaml",
-        "{sources: {visits: visits.jsonl}, vertices: {Visit: {identity: id, assigned: true, properties: [a, b]}}}");
-    String unnamed = "{\"a\":1}\n";
-    till.with("visits.jsonl", unnamed).once().exits(0);
-    String first = till.graph().get(0).replaceAll(".*([0-9a-f-]{36}).*", "$1");
+    String first = followOneVisit("visits.jsonl");
     String last = GeneratedIds.ofCopy(first, 300);
     String named = "{\"id\":\"%s\",\"b\":2}\n";
 
-    till.append("visits.jsonl", unnamed.repeat(299)).once().exits(0);
+    till.append("visits.jsonl", UNNAMED_VISIT.repeat(299)).once().exits(0);
     till.append("visits.jsonl", named.formatted(first) + named.formatted(last)).once().exits(0);
     assertThat(till.graph()).hasSize(301);
     till.assertEqualsAFreshLoad();
 
-    assertThat(till.append("visits.jsonl", unnamed).once().exits(1).err())
+    assertThat(till.append("visits.jsonl", UNNAMED_VISIT).once().exits(1).err())
         .contains("a later one of several equal", last);
     till.edit("visits.jsonl", named.formatted(last), "").once("--sync").exits(0);
     assertThat(till.graph()).hasSize(301);
@@ -91,16 +88,10 @@ class FollowGateTest {
 
   @Test
   void aGivenIdThatGoesAsItsCopyComesLeavesTheCopy() {
-    till.with(
-        "manifest.yaml",
-        "{sources: {visits: 'visits-*.jsonl'}, vertices: {Visit: {identity: id, assigned: true, properties: [a, b]}}}");
-    String unnamed = "{\"a\":1}\n";
-    till.with("visits-a.jsonl", unnamed).once().exits(0);
-    String second =
-        GeneratedIds.ofCopy(till.graph().get(0).replaceAll(".*([0-9a-f-]{36}).*", "$1"), 1);
+    String second = GeneratedIds.ofCopy(followOneVisit("visits-a.jsonl"), 1);
     till.with("visits-b.jsonl", "{\"id\":\"" + second + "\",\"b\":2}\n").once().exits(0);
 
-    till.append("visits-a.jsonl", unnamed).with("visits-b.jsonl", "{\"b\":3}\n");
+    till.append("visits-a.jsonl", UNNAMED_VISIT).with("visits-b.jsonl", "{\"b\":3}\n");
     till.once("--sync", "--max-deletes", "9").exits(0);
 
     till.assertEqualsAFreshLoad();
@@ -406,5 +397,14 @@ class FollowGateTest {
         .once()
         .exits(0);
     return others;
+  }
+
+  /** Returns the id that was generated for it. */
+  private String followOneVisit(String file) {
+    till.with(
+        "manifest.yaml",
+        "{sources: {visits: 'visits*.jsonl'}, vertices: {Visit: {identity: id, assigned: true, properties: [a, b]}}}");
+    till.with(file, UNNAMED_VISIT).once().exits(0);
+    return till.graph().get(0).replaceAll(".*([0-9a-f-]{36}).*", "$1");
   }
 }
