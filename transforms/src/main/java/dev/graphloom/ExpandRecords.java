@@ -87,7 +87,9 @@ public final class ExpandRecords<T> extends PTransform<PCollection<T>, GraphElem
 
   /**
    * Groups by so many hash partitions of the identities instead of by each identity. The graph is
-   * the same, and large inputs are several times quicker. Allow one for every 4 MB of input.
+   * the same, and large inputs are several times quicker. Allow one for every 4 MB of input. The
+   * DirectRunner fails a pipeline whose identities would nearly fill the heap, and Flink one whose
+   * largest group would.
    */
   public ExpandRecords<T> withPackedShuffle(int partitions) {
     if (partitions < 1) {

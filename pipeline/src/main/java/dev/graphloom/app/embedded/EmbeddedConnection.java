@@ -65,6 +65,7 @@ final class EmbeddedConnection extends Neo4jConnection implements BulkFill {
   public boolean suits(Layout layout, Contents contents) {
     return layout.tables().stream().mapToLong(Table::rows).sum()
             >= Long.getLong(THRESHOLD_PROPERTY, store.isNew() ? 1 : THRESHOLD)
+        && OfflineImport.fitsTheMachine(layout)
         && (store.isNew() || isBlank(layout));
   }
 

@@ -2,6 +2,7 @@ package dev.graphloom.app.embedded;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.sun.management.OperatingSystemMXBean;
 import dev.graphloom.graph.LoadException;
 import dev.graphloom.spi.BulkFill;
 import dev.graphloom.spi.Layout;
@@ -9,6 +10,7 @@ import dev.graphloom.spi.Table;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.lang.management.ManagementFactory;
 import java.nio.channels.FileChannel;
 import java.nio.file.StandardOpenOption;
 import java.util.concurrent.atomic.AtomicLong;
@@ -49,7 +51,19 @@ final class OfflineImport {
         }
       };
 
+  /** Outside the heap: 24 in {@link NodeIds}, and the importer's own tables. */
+  private static final int BYTES_FOR_A_VERTEX = 40;
+
   private OfflineImport() {}
+
+  /** Past its memory, the system would kill the process without a word. */
+  static boolean fitsTheMachine(Layout layout) {
+    long memory =
+        ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+    // A heap that is allowed the whole machine seldom takes it.
+    long left = Math.max(memory - Runtime.getRuntime().maxMemory(), memory / 8);
+    return layout.vertices().stream().mapToLong(Table::rows).sum() <= left / 2 / BYTES_FOR_A_VERTEX;
+  }
 
   /** Makes the folder's database, which must not exist, from the prepared blocks. */
   static void run(StoreFolder folder, Layout layout, BulkFill.Contents contents) {

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.UUID;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -66,13 +65,7 @@ class OutOfMemoryTest {
     Process loader =
         shop.with("jvm.options", jvmOptions)
             .spawn("@jvm.options", Shop.joined(options, "load", "manifest.yaml", "--run-dir=run"));
-    try {
-      // Only a hung process takes this long.
-      assertThat(loader.waitFor(2, TimeUnit.MINUTES)).as(shop.text("log")).isTrue();
-    } finally {
-      loader.destroyForcibly();
-    }
-    assertThat(loader.exitValue()).as(shop.text("log")).isEqualTo(1);
+    assertThat(shop.exitOf(loader)).as(shop.text("log")).isEqualTo(1);
     assertThat(shop.text("log"))
         .contains("error: out of memory: ", "To go on: graphloom load --resume run")
         .doesNotContain("\tat ");

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** A folder with a small manifest of customers and orders, and the command line to load it. */
@@ -113,13 +114,20 @@ record Shop(Path folder) {
   /** The same, with further environment variables. */
   Process spawn(Map<String, String> environment, String jvmOption, String... arguments)
       throws IOException {
+    return spawn(Main.class, environment, jvmOption, arguments);
+  }
+
+  /** The same, for any program. */
+  Process spawn(
+      Class<?> main, Map<String, String> environment, String jvmOption, String... arguments)
+      throws IOException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
         .filter(option -> option.startsWith("--add-opens"))
         .forEach(command::add);
     command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseParallelGC", jvmOption));
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
     command.addAll(List.of(arguments));
     ProcessBuilder builder = new ProcessBuilder(command);
     builder.environment().putAll(environment);
@@ -128,6 +136,17 @@ record Shop(Path folder) {
         .redirectErrorStream(true)
         .redirectOutput(folder.resolve("log").toFile())
         .start();
+  }
+
+  /** Waits for a process that was spawned. */
+  int exitOf(Process process) throws InterruptedException {
+    try {
+      // Only a hung process takes this long.
+      assertThat(process.waitFor(4, TimeUnit.MINUTES)).as(text("log")).isTrue();
+    } finally {
+      process.destroyForcibly();
+    }
+    return process.exitValue();
   }
 
   Result resume(String... more) {

@@ -206,7 +206,9 @@ public final class Load implements AutoCloseable {
       RunInfo.requireSameSources(input.sources(), survey.sources());
     }
     // Before the folder is cleared: this stops a job that an earlier client left on a cluster.
-    Runner runner = runners.choose(survey.estimatedBytes(), state.folder());
+    Runner runner =
+        runners.choose(
+            Shuffles.burden(settings.shuffle(), survey.estimatedBytes()), state.folder());
     if (input == null || committed.isEmpty()) {
       state.clearWork();
       Grouping grouping = Shuffles.choose(settings.shuffle(), survey.estimatedBytes(), runner);
@@ -241,7 +243,13 @@ public final class Load implements AutoCloseable {
   private Jobs start(RunInfo.Input input, Runner runner, Progress progress) {
     RunRights.settle(state.folder(), runner.isRemote());
     state.save(state.info().with(input));
-    jobs = new Jobs(runner, state.folder(), new Grouping(input.partitions()), progress);
+    jobs =
+        new Jobs(
+            runner,
+            state.folder(),
+            new Grouping(input.partitions()),
+            progress,
+            Shuffles.mayCrowd(input.bytes()));
     return jobs;
   }
 

@@ -30,7 +30,22 @@ public final class Shuffles {
 
   private static final long MOST_INPUT_BYTES_PER_PARTITION = 64 << 20;
 
+  /** The DirectRunner keeps kilobytes for each key, and a short row can make several. */
+  private static final int PER_IDENTITY_WEIGHT = 256;
+
   private Shuffles() {}
+
+  /** How much input under the packed shuffle would burden a runner as much. */
+  public static long burden(@Nullable String name, long inputBytes) {
+    return Grouping.PER_IDENTITY_NAME.equals(name)
+        ? Math.min(inputBytes, Long.MAX_VALUE / PER_IDENTITY_WEIGHT) * PER_IDENTITY_WEIGHT
+        : inputBytes;
+  }
+
+  /** Whether one identity could get so much of this input that it fills a heap. */
+  public static boolean mayCrowd(long inputBytes) {
+    return inputBytes > INPUT_BYTES_PER_PARTITION;
+  }
 
   public static int partitions(long inputBytes) {
     return Math.toIntExact(

@@ -41,34 +41,42 @@ public final class Flow {
 
   private final Pipeline pipeline;
   private final Grouping grouping;
-  private final @Nullable Overflow overflow;
+  private final Transit transit;
   private final @Nullable LocalJob local;
   private final Map<PCollection<?>, Integer> taskCounts = new HashMap<>();
   private final Map<Channel, List<PCollection<KV<byte[], byte[]>>>> sent = new HashMap<>();
   private final List<PCollection<Receipt>> receipts = new ArrayList<>();
   private final List<String> stages = new ArrayList<>();
 
-  /** For workers that may share no folder. */
+  /** In a pipeline of the user's, whose workers may share no folder. */
   public Flow(Pipeline pipeline, Grouping grouping) {
-    this(pipeline, grouping, null);
+    this(
+        pipeline,
+        grouping,
+        runsOn(pipeline, "DirectRunner")
+            ? new HeapShuffle(Spill.temporaryFolder()).transit()
+            : new Transit.OnDisk(null, runsOn(pipeline, "FlinkRunner")),
+        null);
   }
 
-  public Flow(Pipeline pipeline, Grouping grouping, @Nullable Overflow overflow) {
-    this(pipeline, grouping, overflow, null);
-  }
-
-  Flow(
-      Pipeline pipeline, Grouping grouping, @Nullable Overflow overflow, @Nullable LocalJob local) {
+  Flow(Pipeline pipeline, Grouping grouping, Transit transit, @Nullable LocalJob local) {
     this.local = local;
     this.pipeline = pipeline;
     this.grouping = grouping;
-    this.overflow = overflow;
+    this.transit = transit;
+  }
+
+  private static boolean runsOn(Pipeline pipeline, String runner) {
+    return pipeline.getOptions().getRunner().getSimpleName().endsWith(runner);
   }
 
   /** Has Beam generate its code for our one DoFn, which the first job would otherwise wait for. */
   public static void warmUp() {
     DoFnInvokers.invokerFor(
-        new StageFn<>(Passage.serialized(new SendCounts()), Grouping.PER_IDENTITY, null));
+        new StageFn<>(
+            Passage.serialized(new SendCounts()),
+            Grouping.PER_IDENTITY,
+            new Transit.OnDisk(null, false)));
   }
 
   /** A merge needs all of its input, and edges wait for all vertices. */
@@ -117,9 +125,18 @@ public final class Flow {
             name,
             input,
             local != null && tasks != null ? local.lastTasks().around(stage, tasks) : stage);
-    for (Channel channel : stage.channels()) {
-      sent.computeIfAbsent(channel, key -> new ArrayList<>())
-          .add(outputs.get(StageFn.tag(channel)));
+    collect(stage, outputs);
+    if (StageFn.isWeighed(stage, transit)) {
+      GroupSizes check =
+          new GroupSizes(stage.channels().stream().filter(Channel::shuffled).toList());
+      collect(
+          check,
+          run(
+              "Check sizes: " + name,
+              outputs
+                  .get(StageFn.tag(GroupSizes.SIZES))
+                  .apply("Group sizes: " + name, GroupByKey.create()),
+              check));
     }
     PCollection<Receipt> receipt = outputs.get(StageFn.RECEIPT);
     receipts.add(receipt);
@@ -161,15 +178,26 @@ public final class Flow {
     return run("Add counts", parts, new AddCounts()).get(StageFn.RECEIPT);
   }
 
+  private void collect(Stage<?> stage, PCollectionTuple outputs) {
+    for (Channel channel : stage.channels()) {
+      sent.computeIfAbsent(channel, key -> new ArrayList<>())
+          .add(outputs.get(StageFn.tag(channel)));
+    }
+  }
+
   private <I> PCollectionTuple run(String name, PCollection<I> input, Stage<I> stage) {
-    List<TupleTag<?>> tags = stage.channels().stream().<TupleTag<?>>map(StageFn::tag).toList();
+    List<Channel> channels = new ArrayList<>(stage.channels());
+    if (StageFn.isWeighed(stage, transit)) {
+      channels.add(GroupSizes.SIZES);
+    }
+    List<TupleTag<?>> tags = channels.stream().<TupleTag<?>>map(StageFn::tag).toList();
     Passage<I> passage = local == null ? Passage.serialized(stage) : local.share(stage);
     PCollectionTuple outputs =
         input.apply(
             name,
-            ParDo.of(new StageFn<>(passage, grouping, overflow))
+            ParDo.of(new StageFn<>(passage, grouping, transit))
                 .withOutputTags(StageFn.RECEIPT, TupleTagList.of(tags)));
-    stage.channels().forEach(channel -> outputs.get(StageFn.tag(channel)).setCoder(BLOCKS));
+    channels.forEach(channel -> outputs.get(StageFn.tag(channel)).setCoder(BLOCKS));
     outputs.get(StageFn.RECEIPT).setCoder(BytesCoder.RECEIPT);
     return outputs;
   }

@@ -59,7 +59,7 @@ public final class Groups {
       long bytes = 0;
       Fragments fragments = new Fragments();
       for (byte[] arrived : blocks) {
-        byte[] block = fragments.receive(Overflow.fetch(arrived));
+        byte[] block = fragments.receive(Transit.unwrap(arrived));
         if (bytes + (long) SLICE_BYTES * held.size() > budget) {
           SliceSort.sort(held);
           spilled.add(new SpilledRun(held));

@@ -6,14 +6,22 @@ import dev.graphloom.internal.workspace.Receipt;
 import dev.graphloom.internal.workspace.RunFolder;
 import dev.graphloom.internal.workspace.Runner;
 import dev.graphloom.internal.workspace.Sealed;
-import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;
 
-/** Runs the Beam jobs of a load. */
-public record Jobs(Runner runner, RunFolder folder, Grouping grouping, Progress progress) {
+/**
+ * Runs the Beam jobs of a load.
+ *
+ * @param mayCrowd whether the input is large enough for one identity to fill a heap
+ */
+public record Jobs(
+    Runner runner, RunFolder folder, Grouping grouping, Progress progress, boolean mayCrowd) {
+  public Jobs(Runner runner, RunFolder folder, Grouping grouping, Progress progress) {
+    this(runner, folder, grouping, progress, false);
+  }
+
   /**
    * Runs a job and returns the sum of its stages' receipts.
    *
@@ -25,21 +33,19 @@ public record Jobs(Runner runner, RunFolder folder, Grouping grouping, Progress 
     String attempt = job + "-" + UUID.randomUUID();
     Path draft = folder.work("drafts").resolve(attempt);
     Path overflow = folder.work("overflow").resolve(attempt);
-    try (LocalJob local = runner.pollsWhenIdle() ? new LocalJob(runner.parallelism()) : null) {
+    try (LocalJob local = runner.pollsWhenIdle() ? new LocalJob(runner.parallelism()) : null;
+        HeapShuffle heap =
+            new HeapShuffle(folder.isInBucket() ? Spill.temporaryFolder() : overflow)) {
+      Transit transit =
+          runner.shufflesInTheHeap()
+              ? heap.transit()
+              : new Transit.OnDisk(
+                  new Overflow(overflow.toString()), mayCrowd && !grouping.isPacked());
       runner.run(
           job,
           tasks,
           pipeline -> {
-            Flow flow =
-                new Flow(
-                    pipeline,
-                    grouping,
-                    new Overflow(
-                        overflow.toString(),
-                        runner.shufflesInTheHeap()
-                            && grouping.isPacked()
-                            && overflow.getFileSystem().equals(FileSystems.getDefault())),
-                    local);
+            Flow flow = new Flow(pipeline, grouping, transit, local);
             build.accept(flow);
             flow.apply("Commit the receipt", flow.receipt(), new Commit(draft.toString()));
           });
@@ -51,11 +57,11 @@ public record Jobs(Runner runner, RunFolder folder, Grouping grouping, Progress 
   }
 
   public Jobs withoutSpareThreads() {
-    return new Jobs(runner.withoutSpareThreads(), folder, grouping, progress);
+    return new Jobs(runner.withoutSpareThreads(), folder, grouping, progress, mayCrowd);
   }
 
   public Jobs withGrouping(Grouping other) {
-    return new Jobs(runner, folder, other, progress);
+    return new Jobs(runner, folder, other, progress, mayCrowd);
   }
 
   private record Commit(String file) implements Stage<Receipt> {

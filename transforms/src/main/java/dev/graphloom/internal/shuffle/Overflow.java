@@ -17,9 +17,8 @@ import java.util.UUID;
  * {@code GroupByKey}. Beam's Flink runner holds all the values of one key in the heap.
  *
  * @param folder absolute, and shared by all workers
- * @param spillsAll whether every block goes into a {@link Spill} there instead
  */
-public record Overflow(String folder, boolean spillsAll) implements Serializable {
+public record Overflow(String folder) implements Serializable {
   /** No block starts so, for the reason that none starts like a part of {@link Fragments}. */
   private static final short MARK = 0x0200;
 
@@ -39,7 +38,7 @@ public record Overflow(String folder, boolean spillsAll) implements Serializable
   /** The block for which this stands; itself unless it came from {@link #keep}. */
   static byte[] fetch(byte[] arrived) {
     if (arrived.length < Short.BYTES || ByteBuffer.wrap(arrived).getShort() != MARK) {
-      return Spill.fetch(arrived);
+      return arrived;
     }
     Path file = Disk.path(new String(arrived, Short.BYTES, arrived.length - Short.BYTES, UTF_8));
     try {

@@ -41,7 +41,7 @@ public final class Slice implements Comparable<Slice> {
   /** The entries that a {@code GroupByKey} delivered, unsorted. */
   public static void forEach(Iterable<byte[]> blocks, Consumer<Slice> consumer) {
     Fragments fragments = new Fragments();
-    blocks.forEach(arrived -> forEach(fragments.receive(Overflow.fetch(arrived)), consumer));
+    blocks.forEach(arrived -> forEach(fragments.receive(Transit.unwrap(arrived)), consumer));
   }
 
   /** The entries of one block, in the order sent. */

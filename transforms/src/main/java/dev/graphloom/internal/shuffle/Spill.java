@@ -1,85 +1,92 @@
 package dev.graphloom.internal.shuffle;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import dev.graphloom.graph.LoadException;
 import dev.graphloom.internal.files.Disk;
-import java.io.BufferedOutputStream;
+import java.io.EOFException;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.io.RandomAccessFile;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.UUID;
+import java.nio.file.StandardOpenOption;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One bundle's blocks in a local file, so that only their places pass through the {@code
- * GroupByKey} of a runner that would hold them all in the heap.
+ * A file for the blocks of all threads, made when it is first needed. It loses its name at once, so
+ * not even a killed process leaves it behind.
  */
 final class Spill implements AutoCloseable {
-  /** No block starts so, for the reason that none starts like a part of {@link Fragments}. */
-  private static final short MARK = 0x0300;
+  private final Path folder;
+  private final AtomicLong size = new AtomicLong();
+  private @Nullable FileChannel file;
+  private boolean isClosed;
 
-  private static final int HEADER_BYTES = Short.BYTES + Long.BYTES + Integer.BYTES;
-  private static final int SMALLEST_BYTES = 1 << 10;
-
-  private final Path file;
-  private @Nullable OutputStream out;
-  private long size;
-
-  Spill(String folder) {
-    this.file = Path.of(folder, UUID.randomUUID().toString());
+  Spill(Path folder) {
+    this.folder = folder;
   }
 
-  /** Returns what to send in the block's place, which can be fetched once this is closed. */
-  byte[] keep(byte[] block) {
-    if (block.length < SMALLEST_BYTES) {
-      return block;
-    }
+  static Path temporaryFolder() {
+    return Path.of(System.getProperty("java.io.tmpdir"));
+  }
+
+  /** Returns where the block starts. */
+  long append(byte[] block) {
+    long start = size.getAndAdd(block.length);
     try {
-      if (out == null) {
-        Files.createDirectories(requireNonNull(file.getParent()));
-        out = new BufferedOutputStream(Files.newOutputStream(file), 1 << 16);
+      for (ByteBuffer rest = ByteBuffer.wrap(block); rest.hasRemaining(); ) {
+        file().write(rest, start + rest.position());
       }
-      out.write(block);
+      return start;
     } catch (IOException e) {
-      throw new LoadException("cannot write " + file + ": " + Disk.reason(e), e);
+      throw failure(e);
     }
-    byte[] name = file.toString().getBytes(UTF_8);
-    size += block.length;
-    return ByteBuffer.allocate(HEADER_BYTES + name.length)
-        .putShort(MARK)
-        .putLong(size - block.length)
-        .putInt(block.length)
-        .put(name)
-        .array();
   }
 
-  /** The block for which this stands; itself unless it came from {@link #keep}. */
-  static byte[] fetch(byte[] arrived) {
-    ByteBuffer place = ByteBuffer.wrap(arrived);
-    if (arrived.length < HEADER_BYTES || place.getShort() != MARK) {
-      return arrived;
-    }
-    String file = new String(arrived, HEADER_BYTES, arrived.length - HEADER_BYTES, UTF_8);
-    try (RandomAccessFile in = new RandomAccessFile(file, "r")) {
-      in.seek(place.getLong());
-      byte[] block = new byte[place.getInt()];
-      in.readFully(block);
-      return block;
+  byte[] read(long start, int length) {
+    ByteBuffer block = ByteBuffer.allocate(length);
+    try {
+      while (block.hasRemaining()) {
+        if (file().read(block, start + block.position()) < 0) {
+          throw new EOFException("its file was cut");
+        }
+      }
+      return block.array();
     } catch (IOException e) {
-      throw new UncheckedIOException("cannot read " + file, e);
+      throw failure(e);
     }
   }
 
   @Override
-  public void close() throws IOException {
-    if (out != null) {
-      out.close();
+  public synchronized void close() {
+    isClosed = true;
+    try {
+      if (file != null) {
+        file.close();
+      }
+    } catch (IOException e) {
+      throw failure(e);
     }
+  }
+
+  private synchronized FileChannel file() throws IOException {
+    if (isClosed) {
+      throw new ClosedChannelException();
+    }
+    if (file == null) {
+      file =
+          FileChannel.open(
+              Files.createTempFile(Files.createDirectories(folder), "graphloom-", ".shuffle"),
+              StandardOpenOption.READ,
+              StandardOpenOption.WRITE,
+              StandardOpenOption.DELETE_ON_CLOSE);
+    }
+    return file;
+  }
+
+  private LoadException failure(IOException cause) {
+    return new LoadException(
+        "cannot keep the shuffle in " + folder + ": " + Disk.reason(cause), cause);
   }
 }

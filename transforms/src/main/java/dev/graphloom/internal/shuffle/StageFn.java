@@ -25,21 +25,28 @@ final class StageFn<I> extends DoFn<I, Receipt> {
 
   private final Map<String, String> stores = ObjectStores.settings();
   private final Grouping grouping;
-  private final @Nullable Overflow overflow;
+  private final Transit transit;
   private transient @Nullable Stage<I> stage;
   private transient @Nullable Bundle<I> bundle;
   private transient @Nullable BiConsumer<TupleTag<KV<byte[], byte[]>>, KV<byte[], byte[]>> output;
 
-  private record Bundle<I>(Outbox out, Stage.Worker<I> worker, @Nullable Spill spill) {}
+  private record Bundle<I>(Outbox out, Stage.Worker<I> worker, Outbox sizes) {}
 
-  StageFn(Passage<I> passage, Grouping grouping, @Nullable Overflow overflow) {
+  StageFn(Passage<I> passage, Grouping grouping, Transit transit) {
     this.passage = passage;
     this.grouping = grouping;
-    this.overflow = overflow;
+    this.transit = transit;
   }
 
   static TupleTag<KV<byte[], byte[]>> tag(Channel channel) {
     return new TupleTag<>(channel.name());
+  }
+
+  /** Whether the stage also sends to {@link GroupSizes#SIZES}. */
+  static boolean isWeighed(Stage<?> stage, Transit transit) {
+    return transit.weighsGroups()
+        && !(stage instanceof GroupSizes)
+        && stage.channels().stream().anyMatch(Channel::shuffled);
   }
 
   @Setup
@@ -50,20 +57,21 @@ final class StageFn<I> extends DoFn<I, Receipt> {
 
   @StartBundle
   public void startBundle() {
-    Spill spill = overflow != null && overflow.spillsAll() ? new Spill(overflow.folder()) : null;
+    Transit.Wrapper wrapper = transit.open();
+    Outbox sizes = new Outbox(GroupSizes.GROUPING, null, this::emit);
     Outbox out =
         new Outbox(
             grouping,
-            spill == null ? overflow : null,
-            (channel, address, block) ->
-                requireNonNull(output)
-                    .accept(
-                        tag(channel),
-                        KV.of(
-                            address,
-                            spill != null && channel.shuffled() ? spill.keep(block) : block)));
+            transit.overflow(),
+            (channel, address, block) -> {
+              byte[] sent = channel.shuffled() ? wrapper.wrap(channel, address, block) : block;
+              emit(channel, address, sent);
+              if (channel.shuffled() && transit.weighsGroups()) {
+                GroupSizes.note(sizes, channel, address, sent);
+              }
+            });
     try {
-      bundle = new Bundle<>(out, requireNonNull(stage).start(out), spill);
+      bundle = new Bundle<>(out, requireNonNull(stage).start(out), sizes);
     } catch (LoadException e) {
       throw FinalFailure.of(e);
     }
@@ -86,15 +94,17 @@ final class StageFn<I> extends DoFn<I, Receipt> {
     Bundle<I> finished = requireNonNull(bundle);
     try {
       finished.worker().finish();
+      finished.out().flush();
     } catch (LoadException e) {
       throw FinalFailure.of(e);
     }
-    finished.out().flush();
-    if (finished.spill() != null) {
-      finished.spill().close();
-    }
+    finished.sizes().flush();
     // Even if it is empty: it shows that the work was done, and runners hang on an empty signal.
     context.output(finished.out().receipt(), end, GlobalWindow.INSTANCE);
     bundle = null;
+  }
+
+  private void emit(Channel channel, byte[] address, byte[] block) {
+    requireNonNull(output).accept(tag(channel), KV.of(address, block));
   }
 }

@@ -65,7 +65,7 @@ class OverflowTest {
     Outbox out =
         new Outbox(
             new Grouping(Shuffles.partitions(310L << 30)),
-            new Overflow(folder.toString(), false),
+            new Overflow(folder.toString()),
             (channel, address, block) -> {});
 
     for (int n = 0; n < ENTRIES; n++) {
@@ -100,7 +100,7 @@ class OverflowTest {
     Outbox out =
         new Outbox(
             GROUPING,
-            new Overflow(folder.toString(), false),
+            new Overflow(folder.toString()),
             (channel, address, block) ->
                 shuffled
                     .computeIfAbsent(ByteBuffer.wrap(address), absent -> new ArrayList<>())
