@@ -206,13 +206,15 @@ public final class Load implements AutoCloseable {
       RunInfo.requireSameSources(input.sources(), survey.sources());
     }
     // Before the folder is cleared: this stops a job that an earlier client left on a cluster.
+    long bytes = survey.estimatedBytes();
     Runner runner =
         runners.choose(
-            Shuffles.burden(settings.shuffle(), survey.estimatedBytes()), state.folder());
+            committed.isEmpty() ? Shuffles.burden(settings.shuffle(), bytes) : bytes,
+            state.folder());
     if (input == null || committed.isEmpty()) {
       state.clearWork();
-      Grouping grouping = Shuffles.choose(settings.shuffle(), survey.estimatedBytes(), runner);
-      input = new RunInfo.Input(survey.sources(), grouping.partitions(), survey.estimatedBytes());
+      Grouping grouping = Shuffles.choose(settings.shuffle(), bytes, runner);
+      input = new RunInfo.Input(survey.sources(), grouping.partitions(), bytes);
     }
     Jobs started = start(input, runner, progress);
     if (committed.isEmpty()) {

@@ -31,7 +31,7 @@ public final class Shuffles {
   private static final long MOST_INPUT_BYTES_PER_PARTITION = 64 << 20;
 
   /** The DirectRunner keeps kilobytes for each key, and a short row can make several. */
-  private static final int PER_IDENTITY_WEIGHT = 256;
+  private static final int PER_IDENTITY_WEIGHT = 2_048;
 
   private Shuffles() {}
 

@@ -48,15 +48,9 @@ public final class Flow {
   private final List<PCollection<Receipt>> receipts = new ArrayList<>();
   private final List<String> stages = new ArrayList<>();
 
-  /** In a pipeline of the user's, whose workers may share no folder. */
+  /** In a pipeline of the user's. */
   public Flow(Pipeline pipeline, Grouping grouping) {
-    this(
-        pipeline,
-        grouping,
-        runsOn(pipeline, "DirectRunner")
-            ? new HeapShuffle(Spill.temporaryFolder()).transit()
-            : new Transit.OnDisk(null, runsOn(pipeline, "FlinkRunner")),
-        null);
+    this(pipeline, grouping, OwnPipelines.transit(pipeline), null);
   }
 
   Flow(Pipeline pipeline, Grouping grouping, Transit transit, @Nullable LocalJob local) {
@@ -64,10 +58,6 @@ public final class Flow {
     this.pipeline = pipeline;
     this.grouping = grouping;
     this.transit = transit;
-  }
-
-  private static boolean runsOn(Pipeline pipeline, String runner) {
-    return pipeline.getOptions().getRunner().getSimpleName().endsWith(runner);
   }
 
   /** Has Beam generate its code for our one DoFn, which the first job would otherwise wait for. */

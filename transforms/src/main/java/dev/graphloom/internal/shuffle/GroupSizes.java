@@ -1,7 +1,10 @@
 package dev.graphloom.internal.shuffle;
 
 import dev.graphloom.graph.LoadException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.zip.CRC32;
 
 /**
  * Weighs what a stage sent to each group, before the runner gathers it. Beam's Flink runner holds
@@ -12,20 +15,39 @@ import java.util.List;
  */
 record GroupSizes(List<Channel> channels) implements GroupStage {
   static final Channel SIZES = Channel.shuffled("sizes");
-  static final Grouping GROUPING = new Grouping(16);
+  private static final Grouping GROUPING = new Grouping(16);
 
-  /** A crowd's blocks are larger than this. Most others are not, nor worth a second entry. */
-  private static final int SMALLEST_BYTES = 256;
+  /** Sums one bundle's blocks. */
+  static final class Scale {
+    private final boolean isPacked;
+    private final Map<Pan, Long> bytes = new HashMap<>();
 
-  /** Notes a block that was sent. The outbox has {@link #GROUPING}. */
-  static void note(Outbox sizes, Channel channel, byte[] address, byte[] block) {
-    if (block.length >= SMALLEST_BYTES) {
-      Entry entry = sizes.entry();
-      entry.writeText(channel.name());
-      entry.writeBytes(address);
-      entry.endGroup();
-      entry.writeCount(block.length);
-      sizes.send(SIZES, entry);
+    private record Pan(Channel channel, int number) {}
+
+    Scale(Grouping grouping) {
+      this.isPacked = grouping.isPacked();
+    }
+
+    /** Identities share 65,536 sums, or these would be as many as the keys that they guard. */
+    void add(Channel channel, byte[] address, byte[] block) {
+      CRC32 hash = new CRC32();
+      hash.update(address);
+      int number = (int) hash.getValue() & (isPacked ? -1 : 0xFFFF);
+      bytes.merge(new Pan(channel, number), (long) block.length, Long::sum);
+    }
+
+    void sendTo(Outbox.Receiver receiver) {
+      Outbox out = new Outbox(GROUPING, null, receiver);
+      bytes.forEach(
+          (pan, sum) -> {
+            Entry entry = out.entry();
+            entry.writeText(pan.channel().name());
+            entry.writeCount(Integer.toUnsignedLong(pan.number()));
+            entry.endGroup();
+            entry.writeCount(sum);
+            out.send(SIZES, entry);
+          });
+      out.flush();
     }
   }
 

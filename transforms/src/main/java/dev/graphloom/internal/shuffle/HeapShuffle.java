@@ -6,11 +6,9 @@ import static java.util.Objects.requireNonNull;
 import dev.graphloom.graph.LoadException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.Collections;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -35,12 +33,7 @@ final class HeapShuffle implements AutoCloseable {
 
   private static final int BYTES_FOR_A_VALUE = 100;
 
-  /**
-   * Workers have copies of the name. Nobody closes the shuffle of a user's pipeline, so it lasts as
-   * long as that holds the original.
-   */
-  private static final Map<String, HeapShuffle> OPEN =
-      Collections.synchronizedMap(new WeakHashMap<>());
+  private static final Map<String, HeapShuffle> OPEN = new ConcurrentHashMap<>();
 
   private final byte[] name = UUID.randomUUID().toString().getBytes(UTF_8);
   private final Spill spill;
@@ -57,9 +50,9 @@ final class HeapShuffle implements AutoCloseable {
 
   /** Opens it to the workers. */
   Transit transit() {
-    String original = new String(name, UTF_8);
-    OPEN.put(original, this);
-    return new Transit.InTheHeap(original);
+    String text = new String(name, UTF_8);
+    OPEN.put(text, this);
+    return new Transit.InTheHeap(text);
   }
 
   static @Nullable HeapShuffle named(String name) {
@@ -78,7 +71,8 @@ final class HeapShuffle implements AutoCloseable {
       throw new LoadException(
           "the DirectRunner holds the keys of the shuffle in the heap, and these are over the limit of "
               + (most >> 20)
-              + " MB; use the packed shuffle or Flink, or give Java a larger heap");
+              + " MB; use the packed shuffle or Flink, or give Java a larger heap; in your own"
+              + " pipeline, withPackedShuffle(n) makes n keys");
     }
     return sent;
   }

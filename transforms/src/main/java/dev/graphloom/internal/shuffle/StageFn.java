@@ -30,7 +30,7 @@ final class StageFn<I> extends DoFn<I, Receipt> {
   private transient @Nullable Bundle<I> bundle;
   private transient @Nullable BiConsumer<TupleTag<KV<byte[], byte[]>>, KV<byte[], byte[]>> output;
 
-  private record Bundle<I>(Outbox out, Stage.Worker<I> worker, Outbox sizes) {}
+  private record Bundle<I>(Outbox out, Stage.Worker<I> worker, GroupSizes.Scale sizes) {}
 
   StageFn(Passage<I> passage, Grouping grouping, Transit transit) {
     this.passage = passage;
@@ -58,7 +58,7 @@ final class StageFn<I> extends DoFn<I, Receipt> {
   @StartBundle
   public void startBundle() {
     Transit.Wrapper wrapper = transit.open();
-    Outbox sizes = new Outbox(GroupSizes.GROUPING, null, this::emit);
+    GroupSizes.Scale sizes = new GroupSizes.Scale(grouping);
     Outbox out =
         new Outbox(
             grouping,
@@ -67,7 +67,7 @@ final class StageFn<I> extends DoFn<I, Receipt> {
               byte[] sent = channel.shuffled() ? wrapper.wrap(channel, address, block) : block;
               emit(channel, address, sent);
               if (channel.shuffled() && transit.weighsGroups()) {
-                GroupSizes.note(sizes, channel, address, sent);
+                sizes.add(channel, address, sent);
               }
             });
     try {
@@ -98,7 +98,7 @@ final class StageFn<I> extends DoFn<I, Receipt> {
     } catch (LoadException e) {
       throw FinalFailure.of(e);
     }
-    finished.sizes().flush();
+    finished.sizes().sendTo(this::emit);
     // Even if it is empty: it shows that the work was done, and runners hang on an empty signal.
     context.output(finished.out().receipt(), end, GlobalWindow.INSTANCE);
     bundle = null;

@@ -7,7 +7,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import org.apache.beam.sdk.Pipeline;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -42,6 +44,25 @@ class TransitTest {
     assertThat(blocks.stream().mapToInt(block -> block.length).sum())
         .as("of a megabyte")
         .isLessThan(200_000);
+  }
+
+  @Test
+  @Timeout(60)
+  void theTransformsOfAUsersPipelineShareOneShuffleWhichEndsWithIt() throws InterruptedException {
+    Pipeline pipeline = Pipeline.create();
+    Transit.InTheHeap transit = (Transit.InTheHeap) OwnPipelines.transit(pipeline);
+    System.gc();
+
+    assertThat(HeapShuffle.named(transit.shuffle())).isNotNull();
+    assertThat(OwnPipelines.transit(pipeline))
+        .isEqualTo(transit)
+        .isNotEqualTo(OwnPipelines.transit(Pipeline.create()));
+
+    pipeline = null;
+    while (HeapShuffle.named(transit.shuffle()) != null) {
+      System.gc();
+      Thread.sleep(20);
+    }
   }
 
   private static List<byte[]> onDisk(List<byte[]> payloads) {
