@@ -42,7 +42,7 @@ final class Failures {
       return new LoadException(
           "the "
               + job
-              + " job ran out of Flink's network memory: set taskmanager.memory.network.min and .max to 128 MB for each slot",
+              + " job ran out of Flink's network memory: set taskmanager.memory.network.min and .max to 128 MB for each slot, or 160 MB under --shuffle per-identity",
           failure);
     }
     return new LoadException("the " + job + " job failed: " + reason(failure), failure);
