@@ -87,6 +87,8 @@ def cluster(options):
     """Each row is a vertex with two edges. A crowd of further edges joins one pair of vertices, so that its partition overflows."""
     count, crowd = options.cluster_rows, options.crowd
     elements = 3 * count + crowd + 1
+    # The launcher builds the job's jar when it sees this option, which must not count toward the load.
+    timed([ROOT / "graphloom", "load", "--help", "--flink-master=127.0.0.1:1"])
     with tempfile.TemporaryDirectory(prefix="graphloom-benchmark-") as folder:
         scratch = Path(folder)
         (scratch / "rows.csv").symlink_to(rows(options.cache, count) / "rows.csv")
