@@ -142,7 +142,7 @@ record Shop(Path folder) {
   int exitOf(Process process) throws InterruptedException {
     try {
       // Only a hung process takes this long.
-      assertThat(process.waitFor(4, TimeUnit.MINUTES)).as(text("log")).isTrue();
+      assertThat(process.waitFor(2, TimeUnit.MINUTES)).as(text("log")).isTrue();
     } finally {
       process.destroyForcibly();
     }
