@@ -6,6 +6,9 @@ import java.util.Arrays;
 
 /** A growing byte buffer with the encodings that elements use. */
 public class ByteSink {
+  /** Up to here, copying each character is quicker than making an array of them. */
+  private static final int SHORT_TEXT = 40;
+
   private byte[] bytes;
   private int size;
 
@@ -75,7 +78,28 @@ public class ByteSink {
   }
 
   public final void writeText(String text) {
-    writeBytes(text.getBytes(UTF_8));
+    if (text.length() > SHORT_TEXT || !writeIfAscii(text)) {
+      writeBytes(text.getBytes(UTF_8));
+    }
+  }
+
+  private boolean writeIfAscii(String text) {
+    int length = text.length();
+    reserve(1 + length);
+    byte[] to = bytes;
+    int start = size + 1;
+    int bits = 0;
+    for (int i = 0; i < length; i++) {
+      char next = text.charAt(i);
+      bits |= next;
+      to[start + i] = (byte) next;
+    }
+    if (bits > Byte.MAX_VALUE) {
+      return false;
+    }
+    to[size] = (byte) length;
+    size = start + length;
+    return true;
   }
 
   /** With their length. */

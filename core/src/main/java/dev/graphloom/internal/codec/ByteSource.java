@@ -88,6 +88,13 @@ public final class ByteSource {
     return Arrays.copyOfRange(bytes, position - length, position);
   }
 
+  /** As {@link #readBytes}, but in place. */
+  public ByteSource readPart() {
+    int length = readInt();
+    position += length;
+    return new ByteSource(bytes, position - length, position);
+  }
+
   /** Copies what lies between an earlier position and this one. */
   public void copySince(int start, ByteSink out) {
     out.writeRaw(bytes, start, position - start);
@@ -101,6 +108,16 @@ public final class ByteSource {
   /** Whether both have the same bytes left. */
   public boolean hasSameRest(ByteSource other) {
     return Arrays.equals(bytes, position, end, other.bytes, other.position, other.end);
+  }
+
+  /** Passes over these bytes if they come next. */
+  public boolean skipIfNext(ByteSink expected) {
+    int after = position + expected.size();
+    boolean isNext =
+        after <= end
+            && Arrays.equals(bytes, position, after, expected.buffer(), 0, expected.size());
+    position = isNext ? after : position;
+    return isNext;
   }
 
   /** Goes back to an earlier position. */

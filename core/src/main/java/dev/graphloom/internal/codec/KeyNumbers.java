@@ -87,11 +87,6 @@ public final class KeyNumbers {
   }
 
   private static int hash(ByteSink key) {
-    byte[] bytes = key.buffer();
-    long hash = 0;
-    for (int i = 0, end = key.size(); i < end; i++) {
-      hash = hash * 257 + bytes[i];
-    }
-    return (int) (((hash ^ (hash >>> 32)) * 0x9e3779b97f4a7c15L) >>> 32);
+    return (int) ByteWords.hash(key.buffer(), key.size());
   }
 }

@@ -141,22 +141,31 @@ final class EdgeMaker {
 
   /** Fills the defaults that merging needs beforehand, and insists on what is required. */
   private static Struct complete(EdgeType type, Subject subject, Struct given) {
-    Struct properties = given;
-    for (Property property : type.properties()) {
+    Struct.Builder completed = null;
+    for (int i = 0; i < type.properties().size(); i++) {
+      Property property = type.properties().get(i);
       String name = property.name();
+      boolean counts = property.merge() == MergeRule.COUNT;
       if (property.fallback().isNull()) {
         if (property.required() && given.get(name).isBlank()) {
           throw PropertyValues.missing(subject, property);
         }
-      } else if (!given.has(name) && property.merge() == MergeRule.COUNT) {
-        properties = properties.toBuilder().put(name, Value.of(1)).build();
-      } else if (!given.has(name)
-          && (type.identities().isEmpty()
-              || type.identities().stream().anyMatch(key -> key.contains(name)))) {
-        properties = properties.toBuilder().put(name, property.fallback()).build();
+      } else if (!given.has(name) && (counts || tellsApart(type, name))) {
+        completed = completed == null ? given.toBuilder() : completed;
+        completed.put(name, counts ? Value.of(1) : property.fallback());
       }
     }
-    return properties;
+    return completed == null ? given : completed.build();
+  }
+
+  /** Whether edges that differ in the property are different edges. */
+  private static boolean tellsApart(EdgeType type, String property) {
+    for (int i = 0; i < type.identities().size(); i++) {
+      if (type.identities().get(i).contains(property)) {
+        return true;
+      }
+    }
+    return type.identities().isEmpty();
   }
 
   /** A vertex of the record as an end, found by one of its keys; null if it lacks that key. */

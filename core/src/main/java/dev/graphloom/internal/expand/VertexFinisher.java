@@ -175,7 +175,7 @@ final class VertexFinisher {
   }
 
   private static void uniteEqual(List<Occurrence> neighbours) {
-    if (neighbours.size() == 2 && neighbours.get(0).shape != neighbours.get(1).shape) {
+    if (!mayShareAType(neighbours)) {
       return;
     }
     Map<ByteBuffer, Occurrence> first = new HashMap<>();
@@ -188,5 +188,13 @@ final class VertexFinisher {
         }
       }
     }
+  }
+
+  private static boolean mayShareAType(List<Occurrence> vertices) {
+    long types = 0;
+    for (int i = 0; i < vertices.size(); i++) {
+      types |= 1L << vertices.get(i).type().index();
+    }
+    return Long.bitCount(types) < vertices.size();
   }
 }

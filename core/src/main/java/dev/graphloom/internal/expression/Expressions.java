@@ -64,7 +64,7 @@ public final class Expressions {
       String[] names = names(expression.source());
       return scope -> follow(names, scope);
     }
-    return Interpreted.of(expression);
+    return TextTests.before(expression.source(), Interpreted.of(expression));
   }
 
   /** Whether it only names a value. */

@@ -7,13 +7,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
 import dev.graphloom.internal.codec.Json;
+import dev.graphloom.internal.codec.Values;
 import dev.graphloom.internal.convert.Rejection;
 import dev.graphloom.internal.diagnostic.Span;
 import dev.graphloom.internal.plan.Expression;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ExpressionsTest {
   private static final String RECORD =
@@ -205,6 +209,39 @@ class ExpressionsTest {
         .isInstanceOf(Rejection.class)
         .hasMessageContaining(advice);
     assertThatCode(() -> evaluate(mended)).doesNotThrowAnyException();
+  }
+
+  /** Brackets keep an expression from the short cut. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "%s.contains(\"o\")",
+        "!%s.contains('')",
+        "%s.startsWith('Ada')",
+        "!%s.startsWith('da')",
+        "%s.endsWith(\"2\")",
+        "%s == '42'",
+        "%s != \"36\"",
+        "%s==''",
+        "!%s == 'true'",
+        "%s == 'a' || 'b' == 'b'"
+      })
+  void aPlainTestOfATextGivesWhatCelDoes(String test) throws IOException {
+    List<String> fields = new ArrayList<>(((Struct) Json.parse(RECORD, 5)).names());
+    fields.remove("first name");
+    fields.addAll(List.of("absent", "home.town", "this.name", "name.first", "absent.name"));
+    for (String field : fields) {
+      String source = test.formatted(field);
+      assertThat(outcome(source)).as(source).isEqualTo(outcome("(" + source + ")"));
+    }
+  }
+
+  private static String outcome(String source) throws IOException {
+    try {
+      return Values.show(evaluate(source));
+    } catch (Rejection | IllegalArgumentException e) {
+      return e.getClass().getName();
+    }
   }
 
   @Test

@@ -80,7 +80,7 @@ final class DegreeSender {
   void flush() {
     for (int number = 0; number < held.size(); number++) {
       Entry entry = out.entry();
-      held.writeKey(number, entry);
+      held.key(number).copyRest(entry);
       endKey(entry, false);
       held.writeCounts(number, entry);
       out.send(Merging.DEGREES, entry);

@@ -19,6 +19,7 @@ final class EdgeSender {
   private final Merging merging;
   private final Outbox out;
   private final List<Rules> rules;
+  private final ByteSink shared = new ByteSink();
 
   EdgeSender(Merging merging, Outbox out) {
     this.merging = merging;
@@ -53,7 +54,7 @@ final class EdgeSender {
       entry.writeCount(0);
       return;
     }
-    ByteSink shared = new ByteSink();
+    shared.clear();
     if (type.identities().isEmpty()) {
       Rules own = rules.get(type.index());
       Struct stored = own.stored(PropertyFold.of(own, properties).finish());
@@ -61,9 +62,10 @@ final class EdgeSender {
         merging.codec.writeCanonical(stored, shared);
       }
     } else if (type.identities().size() == 1) {
-      type.identities()
-          .get(0)
-          .forEach(name -> merging.codec.writeCanonical(properties.get(name), shared));
+      List<String> key = type.identities().get(0);
+      for (int i = 0; i < key.size(); i++) {
+        merging.codec.writeCanonical(properties.get(key.get(i)), shared);
+      }
     }
     entry.writeCount(shared.size());
     entry.writeRaw(shared.buffer(), 0, shared.size());

@@ -1,6 +1,7 @@
 package dev.graphloom.internal.merge;
 
 import dev.graphloom.internal.codec.ByteSink;
+import dev.graphloom.internal.codec.ByteSource;
 import dev.graphloom.internal.codec.KeyNumbers;
 import java.util.Arrays;
 
@@ -39,8 +40,8 @@ final class KeyCounts {
     return counts[number * width + column];
   }
 
-  void writeKey(int number, ByteSink out) {
-    keys.key(number).copyRest(out);
+  ByteSource key(int number) {
+    return keys.key(number);
   }
 
   void writeCounts(int number, ByteSink out) {

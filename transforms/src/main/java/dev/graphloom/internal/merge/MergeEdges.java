@@ -76,6 +76,11 @@ record MergeEdges(Merging merging) implements GroupStage {
     private final DataNames names;
     private final List<Map<@Nullable String, Account>> accounts = new ArrayList<>();
 
+    /** The edges of one source come side by side, and their groups start with these bytes. */
+    private final ByteSink upToTarget = new ByteSink();
+
+    private @Nullable Ends ofSource;
+
     Settling(Merging merging, Outbox out) {
       this.merging = merging;
       this.receipt = out.receipt();
@@ -88,11 +93,10 @@ record MergeEdges(Merging merging) implements GroupStage {
     @Override
     public void accept(Slice first, Groups rest) {
       Ends ends = readEnds(first.group());
-      EdgeEntry alone =
-          rest.hasNext() || !ends.account().rules.leavesOneAlone()
-              ? null
-              : EdgeEntry.read(merging, first.payload());
-      if (alone != null && !alone.isSummary()) {
+      EdgeEntry alone = rest.hasNext() ? null : EdgeEntry.read(merging, first.payload());
+      if (alone != null
+          && !alone.isSummary()
+          && ends.account().rules.leavesAlone(alone.properties())) {
         emit(ends, alone.properties(), List.of(), 1, 0);
       } else if (ends.type().identities().size() > 1) {
         settleBySeveralKeys(ends, first, rest);
@@ -208,6 +212,12 @@ record MergeEdges(Merging merging) implements GroupStage {
 
     private Ends readEnds(ByteSource in) {
       ValueCodec codec = merging.codec;
+      Ends like = ofSource;
+      if (like != null && in.skipIfNext(upToTarget)) {
+        Identity target = new Identity(like.type().target(), codec.readStruct(in));
+        return new Ends(like.type(), like.source(), like.relation(), target, like.account());
+      }
+      int start = in.position();
       EdgeType type = merging.schema.edges().get(in.readInt());
       String relation = codec.readOptionalName(in);
       Account account = accounts.get(type.index()).get(relation);
@@ -220,12 +230,13 @@ record MergeEdges(Merging merging) implements GroupStage {
                 names);
         accounts.get(type.index()).put(relation, account);
       }
-      return new Ends(
-          type,
-          new Identity(type.source(), codec.readStruct(in)),
-          relation,
-          new Identity(type.target(), codec.readStruct(in)),
-          account);
+      Identity source = new Identity(type.source(), codec.readStruct(in));
+      upToTarget.clear();
+      in.copySince(start, upToTarget);
+      ofSource =
+          new Ends(
+              type, source, relation, new Identity(type.target(), codec.readStruct(in)), account);
+      return ofSource;
     }
   }
 }

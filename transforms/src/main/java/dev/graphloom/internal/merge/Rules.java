@@ -81,6 +81,16 @@ public final class Rules {
     return explicit.isEmpty() && defaulted.isEmpty();
   }
 
+  /** The same of one occurrence, which may give a value wherever there is a default. */
+  boolean leavesAlone(Struct properties) {
+    for (int i = 0; i < defaulted.size(); i++) {
+      if (!properties.has(defaulted.get(i).name())) {
+        return false;
+      }
+    }
+    return explicit.isEmpty();
+  }
+
   /**
    * A value that merging made, as the store will hold it.
    *

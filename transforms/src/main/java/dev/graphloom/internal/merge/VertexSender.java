@@ -3,6 +3,8 @@ package dev.graphloom.internal.merge;
 import dev.graphloom.graph.Identity;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
+import dev.graphloom.internal.codec.ByteSink;
+import dev.graphloom.internal.codec.ByteSource;
 import dev.graphloom.internal.codec.Values;
 import dev.graphloom.internal.expand.Occurrence;
 import dev.graphloom.internal.plan.VertexType;
@@ -25,7 +27,9 @@ final class VertexSender {
   private final List<Rules> rules;
 
   /** Occurrences that are nothing but a key. Their order does not matter. */
-  private final Map<Identity, Held> mentions = new HashMap<>();
+  private final Repeats mentions = new Repeats();
+
+  private final ByteSink mentioned = new ByteSink();
 
   /**
    * The frequent others, within one stretch of the input: no occurrence elsewhere lies between
@@ -38,14 +42,14 @@ final class VertexSender {
 
   private static final class Held {
     final VertexType type;
-    Position first;
+    final Position first;
+    final PropertyFold fold;
     long count;
 
-    @Nullable PropertyFold fold;
-
-    Held(VertexType type, Position first) {
+    Held(VertexType type, Position first, Rules rules) {
       this.type = type;
       this.first = first;
+      this.fold = new PropertyFold(rules);
     }
   }
 
@@ -84,10 +88,12 @@ final class VertexSender {
 
   void flush() {
     endStretch();
-    mentions.forEach(
-        (identity, held) ->
-            new VertexEntry(VertexEntry.Kind.PLAIN, held.count, identity.key())
-                .send(merging, held.type, held.first, 0, out));
+    for (int number = 0; number < mentions.size(); number++) {
+      ByteSource key = mentions.key(number);
+      VertexType type = merging.schema.vertex(key.readInt());
+      new VertexEntry(VertexEntry.Kind.PLAIN, mentions.count(number), merging.codec.readStruct(key))
+          .send(merging, type, Position.read(mentions.earliest(number)), 0, out);
+    }
     mentions.clear();
   }
 
@@ -97,14 +103,14 @@ final class VertexSender {
   }
 
   private void mention(Position at, Occurrence vertex) {
-    Held held =
-        mentions.computeIfAbsent(
-            new Identity(vertex.type().name(), vertex.key()), key -> new Held(vertex.type(), at));
-    held.count++;
-    if (at.compareTo(held.first) < 0) {
-      held.first = at;
+    mentioned.clear();
+    mentioned.writeCount(vertex.type().index());
+    merging.codec.writeStruct(vertex.key(), mentioned);
+    ByteSink earliest = mentions.add(mentioned, at);
+    if (earliest != null) {
+      at.writeTo(earliest);
     }
-    if (mentions.size() >= MOST_HELD) {
+    if (mentions.isFull()) {
       flush();
     }
   }
@@ -114,10 +120,9 @@ final class VertexSender {
     if (!frequencies.exceeds(identity.hashCode(), hubs.after())) {
       send(at, vertex);
     } else {
-      Held held = stretch.computeIfAbsent(identity, key -> new Held(vertex.type(), at));
-      if (held.fold == null) {
-        held.fold = new PropertyFold(rules.get(held.type.index()));
-      }
+      VertexType type = vertex.type();
+      Held held =
+          stretch.computeIfAbsent(identity, key -> new Held(type, at, rules.get(type.index())));
       held.fold.add(new Given(vertex.properties(), at));
       held.count++;
     }
@@ -127,7 +132,7 @@ final class VertexSender {
   }
 
   private void sendFold(@Nullable Held held) {
-    if (held != null && held.fold != null) {
+    if (held != null) {
       List<Given> summary = held.fold.tracedSummary(held.type.identity());
       for (int i = 0; i < summary.size(); i++) {
         Given turn = summary.get(i);

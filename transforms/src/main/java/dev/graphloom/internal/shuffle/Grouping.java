@@ -30,10 +30,11 @@ public record Grouping(int partitions) implements Serializable {
         : Arrays.copyOf(entry.buffer(), entry.groupLength());
   }
 
+  /** A follower's state is laid out by this, so it never changes. */
   int partition(Entry entry) {
     byte[] bytes = entry.buffer();
     long hash = 0;
-    for (int i = 0; i < entry.placeLength(); i++) {
+    for (int i = 0, end = entry.placeLength(); i < end; i++) {
       hash = (hash ^ bytes[i]) * 0x100000001b3L + 1;
     }
     hash = (hash ^ (hash >>> 32)) * 0x9e3779b97f4a7c15L;

@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Groups {
   private static final long BUDGET_BYTES = 64 << 20;
-  private static final int SLICE_BYTES = 48;
 
   private final Iterator<Slice> sorted;
   private final Consumer<Slice> observer;
@@ -55,23 +54,18 @@ public final class Groups {
       throws IOException {
     List<SpilledRun> spilled = new ArrayList<>(0);
     try {
-      List<Slice> held = new ArrayList<>();
-      long bytes = 0;
+      HeldEntries held = new HeldEntries();
       Fragments fragments = new Fragments();
       for (byte[] arrived : blocks) {
         byte[] block = fragments.receive(Transit.unwrap(arrived));
-        if (bytes + (long) SLICE_BYTES * held.size() > budget) {
-          SliceSort.sort(held);
-          spilled.add(new SpilledRun(held));
-          held.clear();
-          bytes = 0;
+        if (held.bytes() > budget) {
+          spilled.add(new SpilledRun(held.sorted()));
+          held = new HeldEntries();
         }
-        Slice.forEach(block, held::add);
-        bytes += block.length;
+        held.add(block);
       }
-      SliceSort.sort(held);
-      new Groups(spilled.isEmpty() ? new ReadAhead(held) : new Merged(held, spilled), observer)
-          .run(fold);
+      Iterator<Slice> sorted = held.sorted();
+      new Groups(spilled.isEmpty() ? sorted : new Merged(sorted, spilled), observer).run(fold);
     } finally {
       for (SpilledRun run : spilled) {
         run.close();
@@ -116,8 +110,8 @@ public final class Groups {
 
     private record Head(Slice entry, Iterator<Slice> rest) {}
 
-    Merged(List<Slice> held, List<SpilledRun> spilled) {
-      take(new ReadAhead(held));
+    Merged(Iterator<Slice> held, List<SpilledRun> spilled) {
+      take(held);
       spilled.forEach(this::take);
     }
 

@@ -2,6 +2,7 @@ package dev.graphloom.internal.shuffle;
 
 import dev.graphloom.internal.codec.ByteSink;
 import dev.graphloom.internal.codec.ByteSource;
+import dev.graphloom.internal.codec.ByteWords;
 import java.util.Arrays;
 import java.util.function.Consumer;
 
@@ -13,29 +14,34 @@ public final class Slice implements Comparable<Slice> {
   private final int keyEnd;
   private final int end;
 
-  private Slice(byte[] block, ByteSource in) {
-    int groupLength = in.readInt();
-    int keyLength = in.readInt();
-    int length = in.readInt();
+  private Slice(byte[] block, int start, int groupLength, int keyLength, int length) {
     this.block = block;
-    this.start = in.position();
+    this.start = start;
     this.groupEnd = start + groupLength;
     this.keyEnd = start + keyLength;
     this.end = start + length;
-    in.skip(length);
   }
 
-  private Slice(byte[] entry, int groupLength, int keyLength) {
-    this.block = entry;
-    this.start = 0;
-    this.groupEnd = groupLength;
-    this.keyEnd = keyLength;
-    this.end = entry.length;
+  /** The entry whose three lengths start at this position. */
+  static Slice at(byte[] block, int position) {
+    int start = position + 3;
+    int groupLength = block[position];
+    int keyLength = block[position + 1];
+    int length = block[position + 2];
+    // Most entries are so short that each length takes one byte.
+    if ((groupLength | keyLength | length) < 0) {
+      ByteSource in = new ByteSource(block, position, block.length);
+      groupLength = in.readInt();
+      keyLength = in.readInt();
+      length = in.readInt();
+      start = in.position();
+    }
+    return new Slice(block, start, groupLength, keyLength, length);
   }
 
   /** An entry that stands alone. */
   public static Slice of(byte[] entry, int groupLength, int keyLength) {
-    return new Slice(entry, groupLength, keyLength);
+    return new Slice(entry, 0, groupLength, keyLength, entry.length);
   }
 
   /** The entries that a {@code GroupByKey} delivered, unsorted. */
@@ -46,9 +52,10 @@ public final class Slice implements Comparable<Slice> {
 
   /** The entries of one block, in the order sent. */
   static void forEach(byte[] block, Consumer<Slice> consumer) {
-    ByteSource in = new ByteSource(block);
-    while (in.hasMore()) {
-      consumer.accept(new Slice(block, in));
+    for (int position = 0; position < block.length; ) {
+      Slice entry = at(block, position);
+      consumer.accept(entry);
+      position = entry.end;
     }
   }
 
@@ -92,9 +99,9 @@ public final class Slice implements Comparable<Slice> {
     out.writeRaw(block, start, end - start);
   }
 
-  /** Reads its first and last byte, to no other end. */
-  int touch() {
-    return end > start ? block[start] + block[end - 1] : 0;
+  /** Where the block's next entry is. */
+  int end() {
+    return end;
   }
 
   int keyLength() {
@@ -103,11 +110,7 @@ public final class Slice implements Comparable<Slice> {
 
   /** Eight bytes of the key as a number, with zeros past its end. */
   long keyBytes(int offset) {
-    long bytes = 0;
-    for (int at = start + offset; at < start + offset + Long.BYTES; at++) {
-      bytes = (bytes << Byte.SIZE) | (at < keyEnd ? block[at] & 0xff : 0);
-    }
-    return bytes;
+    return ByteWords.at(block, start + offset, keyEnd);
   }
 
   boolean sameGroup(Slice other) {

@@ -1,68 +1,63 @@
 package dev.graphloom.internal.shuffle;
 
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.List;
 
 /**
  * A stable radix sort of entries, eight bytes of their keys at a time. Comparing whole entries
- * would chase two pointers at each step, and reread the long prefixes that keys share.
+ * would wait for memory at each step, and reread the long prefixes that keys share.
  */
 final class SliceSort {
-
-  private static final int FEWEST = 24;
+  private static final int FEWEST_DISTRIBUTED = 24;
+  private static final int FEWEST_NUMBERED = 4;
   private static final int DIGITS = 1 << Byte.SIZE;
 
   /** Keys that agree this far are left to plain comparison, which also bounds the recursion. */
   private static final int DEEPEST = 104;
 
-  private final Slice[] entries;
+  private final HeldEntries entries;
 
   /** The entries' places, in the order so far, and beside each the bytes that are being sorted. */
-  private final int[] order;
+  private final long[] places;
 
   private final long[] numbers;
-  private final int[] movedOrder;
+  private final long[] movedPlaces;
   private final long[] movedNumbers;
 
-  private SliceSort(Slice[] entries) {
+  private SliceSort(HeldEntries entries, long[] places, int size) {
     this.entries = entries;
-    this.order = new int[entries.length];
-    this.numbers = new long[entries.length];
-    this.movedOrder = new int[entries.length];
-    this.movedNumbers = new long[entries.length];
-    Arrays.setAll(order, place -> place);
+    this.places = places;
+    this.numbers = new long[size];
+    this.movedPlaces = new long[size];
+    this.movedNumbers = new long[size];
   }
 
-  static void sort(List<Slice> list) {
-    if (list.size() < FEWEST) {
-      Collections.sort(list);
-      return;
-    }
-    SliceSort sorting = new SliceSort(list.toArray(new Slice[0]));
-    sorting.sortFrom(0, list.size(), 0);
-    for (int i = 0; i < sorting.order.length; i++) {
-      list.set(i, sorting.entries[sorting.order[i]]);
+  /** Sorts the first so many places. */
+  static void sort(HeldEntries entries, long[] places, int size) {
+    if (size > 1) {
+      new SliceSort(entries, places, size).sortFrom(0, size, 0);
     }
   }
 
   /** The entries of the range agree up to the offset. */
   private void sortFrom(int from, int to, int offset) {
-    if (offset < DEEPEST && number(from, to, offset)) {
+    if (to - from < FEWEST_NUMBERED) {
+      insertByKey(from, to);
+    } else if (offset < DEEPEST && number(from, to, offset)) {
       sortNumbered(from, to, offset);
-      return;
-    }
-    Integer[] places = new Integer[to - from];
-    Arrays.setAll(places, i -> order[from + i]);
-    Arrays.sort(places, (left, right) -> entries[left].compareTo(entries[right]));
-    for (int i = from; i < to; i++) {
-      order[i] = places[i - from];
+    } else {
+      Long[] boxed = new Long[to - from];
+      Arrays.setAll(boxed, i -> places[from + i]);
+      Arrays.sort(boxed, this::compare);
+      for (int i = from; i < to; i++) {
+        places[i] = boxed[i - from];
+      }
     }
   }
 
   private void sortNumbered(int from, int to, int offset) {
-    if (to - from < FEWEST) {
-      insert(from, to);
+    if (to - from < FEWEST_DISTRIBUTED) {
+      insertByNumber(from, to);
+      sortTies(from, to, offset);
       return;
     }
     long differing = differingBits(from, to);
@@ -80,11 +75,23 @@ final class SliceSort {
     }
   }
 
+  private void sortTies(int from, int to, int offset) {
+    int start = from;
+    for (int end = from + 1; end <= to; end++) {
+      if (end == to || numbers[end] != numbers[start]) {
+        if (end - start > 1) {
+          sortFrom(start, end, offset + Long.BYTES);
+        }
+        start = end;
+      }
+    }
+  }
+
   /** False if every key has ended. */
   private boolean number(int from, int to, int offset) {
     boolean more = false;
     for (int i = from; i < to; i++) {
-      Slice entry = entries[order[i]];
+      Slice entry = entries.entry(places[i]);
       more |= entry.keyLength() > offset;
       numbers[i] = entry.keyBytes(offset);
     }
@@ -112,32 +119,41 @@ final class SliceSort {
       start += count;
     }
     for (int i = from; i < to; i++) {
-      int place = next[(int) (numbers[i] >>> shift) & (DIGITS - 1)]++;
-      movedNumbers[place] = numbers[i];
-      movedOrder[place] = order[i];
+      int at = next[(int) (numbers[i] >>> shift) & (DIGITS - 1)]++;
+      movedNumbers[at] = numbers[i];
+      movedPlaces[at] = places[i];
     }
     System.arraycopy(movedNumbers, from, numbers, from, to - from);
-    System.arraycopy(movedOrder, from, order, from, to - from);
+    System.arraycopy(movedPlaces, from, places, from, to - from);
     return next;
   }
 
-  private void insert(int from, int to) {
+  private void insertByNumber(int from, int to) {
     for (int i = from + 1; i < to; i++) {
       long number = numbers[i];
-      int entry = order[i];
-      int place = i;
-      for (; place > from && follows(place - 1, number, entry); place--) {
-        numbers[place] = numbers[place - 1];
-        order[place] = order[place - 1];
+      long place = places[i];
+      int at = i;
+      for (; at > from && Long.compareUnsigned(numbers[at - 1], number) > 0; at--) {
+        numbers[at] = numbers[at - 1];
+        places[at] = places[at - 1];
       }
-      numbers[place] = number;
-      order[place] = entry;
+      numbers[at] = number;
+      places[at] = place;
     }
   }
 
-  private boolean follows(int place, long number, int entry) {
-    return numbers[place] == number
-        ? entries[order[place]].compareTo(entries[entry]) > 0
-        : Long.compareUnsigned(numbers[place], number) > 0;
+  private void insertByKey(int from, int to) {
+    for (int i = from + 1; i < to; i++) {
+      long place = places[i];
+      int at = i;
+      for (; at > from && compare(places[at - 1], place) > 0; at--) {
+        places[at] = places[at - 1];
+      }
+      places[at] = place;
+    }
+  }
+
+  private int compare(long left, long right) {
+    return entries.entry(left).compareTo(entries.entry(right));
   }
 }

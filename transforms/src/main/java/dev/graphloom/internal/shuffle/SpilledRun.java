@@ -12,7 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
 import java.util.Iterator;
-import java.util.List;
 
 /** Sorted entries that wait in a temporary file, which disappears when the run is closed. */
 final class SpilledRun implements Iterator<Slice>, Closeable {
@@ -23,7 +22,7 @@ final class SpilledRun implements Iterator<Slice>, Closeable {
   private final ArrayDeque<Slice> loaded = new ArrayDeque<>();
   private long left;
 
-  SpilledRun(List<Slice> sorted) throws IOException {
+  SpilledRun(Iterator<Slice> sorted) throws IOException {
     file =
         FileChannel.open(
             Files.createTempFile("graphloom-", ".run"),
@@ -31,7 +30,6 @@ final class SpilledRun implements Iterator<Slice>, Closeable {
             StandardOpenOption.WRITE,
             StandardOpenOption.DELETE_ON_CLOSE);
     in = new DataInputStream(Channels.newInputStream(file));
-    left = sorted.size();
     try {
       write(sorted);
     } catch (IOException e) {
@@ -40,12 +38,13 @@ final class SpilledRun implements Iterator<Slice>, Closeable {
     }
   }
 
-  private void write(List<Slice> sorted) throws IOException {
+  private void write(Iterator<Slice> sorted) throws IOException {
     DataOutputStream out = new DataOutputStream(Channels.newOutputStream(file));
     ByteSink block = new ByteSink();
-    for (int i = 0; i < sorted.size(); i++) {
-      sorted.get(i).appendTo(block);
-      if (block.size() >= BLOCK_BYTES || i == sorted.size() - 1) {
+    while (sorted.hasNext()) {
+      sorted.next().appendTo(block);
+      left++;
+      if (block.size() >= BLOCK_BYTES || !sorted.hasNext()) {
         out.writeInt(block.size());
         out.write(block.buffer(), 0, block.size());
         block.clear();
