@@ -37,5 +37,10 @@ public interface BulkFill {
     long bytes();
 
     List<Element> read();
+
+    /** The same elements, a few at a time, so that they need not all be in the heap. */
+    default Iterable<List<Element>> readInParts() {
+      return List.of(read());
+    }
   }
 }

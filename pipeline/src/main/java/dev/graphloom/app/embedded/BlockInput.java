@@ -19,7 +19,9 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.PrimitiveIterator;
 import java.util.Queue;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.neo4j.batchimport.api.InputIterable;
@@ -131,7 +133,7 @@ final class BlockInput implements Input {
     public boolean next(InputChunk chunk) {
       BulkFill.Chunk block = take((Chunk) chunk);
       if (block != null) {
-        ((Chunk) chunk).elements = block.read().iterator();
+        ((Chunk) chunk).parts = block.readInParts().iterator();
       }
       return block != null;
     }
@@ -150,13 +152,25 @@ final class BlockInput implements Input {
 
   private final class Chunk implements InputChunk {
     private final Map<Subject, Table> tables = new HashMap<>();
+    private Iterator<List<Element>> parts = Collections.emptyIterator();
     private Iterator<Element> elements = Collections.emptyIterator();
     private long nextId;
+    private PrimitiveIterator.OfLong ends = LongStream.empty().iterator();
+
+    private void start(List<Element> part) {
+      elements = part.iterator();
+      List<Edge> edges =
+          part.stream().filter(Edge.class::isInstance).map(Edge.class::cast).toList();
+      ends = LongStream.of(ids.ends(edges)).iterator();
+    }
 
     @Override
     public boolean next(InputEntityVisitor visitor) throws IOException {
-      if (!elements.hasNext()) {
-        return false;
+      while (!elements.hasNext()) {
+        if (!parts.hasNext()) {
+          return false;
+        }
+        start(parts.next());
       }
       Element element = elements.next();
       Struct properties = element.properties();
@@ -164,8 +178,8 @@ final class BlockInput implements Input {
           tables.computeIfAbsent(
               Subject.of(element), subject -> layout.sort(List.of(element)).get(0).getKey());
       if (element instanceof Edge edge && table instanceof EdgeTable edges) {
-        visitor.startId(ids.get(edge.source()));
-        visitor.endId(ids.get(edge.target()));
+        visitor.startId(ends.nextLong());
+        visitor.endId(ends.nextLong());
         visitor.type(table.label());
         properties = edges.stored(edge);
       } else if (element instanceof Vertex vertex) {

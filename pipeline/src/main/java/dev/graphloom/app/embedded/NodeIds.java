@@ -1,10 +1,12 @@
 package dev.graphloom.app.embedded;
 
+import dev.graphloom.graph.Edge;
 import dev.graphloom.graph.Identity;
 import dev.graphloom.graph.LoadException;
 import dev.graphloom.internal.codec.ByteSink;
 import dev.graphloom.internal.codec.ValueCodec;
 import dev.graphloom.internal.codec.Values;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.commons.codec.digest.MurmurHash3;
 import org.neo4j.internal.batchimport.cache.LongArray;
@@ -33,9 +35,9 @@ final class NodeIds implements AutoCloseable {
   }
 
   void put(Identity vertex, long id) {
-    long[] hash = hash(vertex);
+    long[] hash = hash(vertex, new ByteSink());
     synchronized (this) {
-      long slot = slotOf(hash);
+      long slot = slotOf(hash[0], hash[1]);
       if (table.get(2 * slot + 1) != EMPTY) {
         throw new LoadException(
             Values.show(vertex) + " has the hash of another vertex; resume the load");
@@ -45,14 +47,31 @@ final class NodeIds implements AutoCloseable {
     }
   }
 
-  /** Once every vertex has been put, any thread may ask. */
-  long get(Identity vertex) {
-    long found = table.get(2 * slotOf(hash(vertex)) + 1);
-    if (found == EMPTY) {
-      throw new LoadException(
-          "an edge has the end " + Values.show(vertex) + ", which was not prepared");
+  /**
+   * The id of each edge's source and then its target. Once every vertex has been put, any thread
+   * may ask. Hashing them all first lets the processor fetch many slots side by side.
+   */
+  long[] ends(List<Edge> edges) {
+    ByteSink scratch = new ByteSink();
+    long[] hashes = new long[4 * edges.size()];
+    for (int i = 0; i < edges.size(); i++) {
+      Edge edge = edges.get(i);
+      System.arraycopy(hash(edge.source(), scratch), 0, hashes, 4 * i, 2);
+      System.arraycopy(hash(edge.target(), scratch), 0, hashes, 4 * i + 2, 2);
     }
-    return (found & ID_MASK) - 1;
+    long[] ids = new long[2 * edges.size()];
+    for (int end = 0; end < ids.length; end++) {
+      long found = table.get(2 * slotOf(hashes[2 * end], hashes[2 * end + 1]) + 1);
+      if (found == EMPTY) {
+        Edge edge = edges.get(end / 2);
+        throw new LoadException(
+            "an edge has the end "
+                + Values.show(end % 2 == 0 ? edge.source() : edge.target())
+                + ", which was not prepared");
+      }
+      ids[end] = (found & ID_MASK) - 1;
+    }
+    return ids;
   }
 
   @Override
@@ -61,17 +80,17 @@ final class NodeIds implements AutoCloseable {
   }
 
   /** The slot that holds the hash, or else the empty one where it belongs. */
-  private long slotOf(long[] hash) {
-    for (long slot = Math.floorMod(hash[0], slots); ; slot = slot + 1 == slots ? 0 : slot + 1) {
+  private long slotOf(long low, long high) {
+    for (long slot = Math.floorMod(low, slots); ; slot = slot + 1 == slots ? 0 : slot + 1) {
       long rest = table.get(2 * slot + 1);
-      if (rest == EMPTY || (table.get(2 * slot) == hash[0] && ((rest ^ hash[1]) & ~ID_MASK) == 0)) {
+      if (rest == EMPTY || (table.get(2 * slot) == low && ((rest ^ high) & ~ID_MASK) == 0)) {
         return slot;
       }
     }
   }
 
-  private long[] hash(Identity vertex) {
-    ByteSink bytes = new ByteSink();
+  private long[] hash(Identity vertex, ByteSink bytes) {
+    bytes.clear();
     bytes.writeText(vertex.type());
     for (int i = 0; i < vertex.key().size(); i++) {
       ValueCodec.PLAIN.writeCanonical(vertex.key().value(i), bytes);

@@ -3,11 +3,13 @@ package dev.graphloom.app.embedded;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.graphloom.graph.Edge;
 import dev.graphloom.graph.Identity;
 import dev.graphloom.graph.Struct;
 import dev.graphloom.graph.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
@@ -26,9 +28,13 @@ class NodeIdsTest {
       for (int id = 0; id < vertices.size(); id++) {
         ids.put(vertices.get(id), id);
       }
-      assertThat(vertices.stream().map(ids::get).toList())
-          .isEqualTo(LongStream.range(0, vertices.size()).boxed().toList());
-      assertThat(ids.get(vertex("a", Value.of(1.0)))).isEqualTo(ids.get(vertex("a", Value.of(1))));
+      List<Edge> pairs =
+          IntStream.range(0, vertices.size() / 2)
+              .mapToObj(n -> edge(vertices.get(2 * n), vertices.get(2 * n + 1)))
+              .toList();
+      assertThat(ids.ends(pairs)).isEqualTo(LongStream.range(0, vertices.size()).toArray());
+      assertThat(ids.ends(List.of(edge(vertex("a", Value.of(1.0)), vertex("a", Value.of(1))))))
+          .containsExactly(3, 3);
     }
   }
 
@@ -36,11 +42,16 @@ class NodeIdsTest {
   void anUnknownOrRepeatedIdentityFailsTheImport() {
     try (NodeIds ids = new NodeIds(1)) {
       ids.put(vertex("a", Value.of(1)), 0);
-      assertThatThrownBy(() -> ids.get(vertex("a", Value.of(2))))
-          .hasMessageContaining("not prepared");
+      assertThatThrownBy(
+              () -> ids.ends(List.of(edge(vertex("a", Value.of(1)), vertex("a", Value.of(72))))))
+          .hasMessageContainingAll("72", "not prepared");
       assertThatThrownBy(() -> ids.put(vertex("a", Value.of(1)), 1))
           .hasMessageContaining("another vertex");
     }
+  }
+
+  private static Edge edge(Identity source, Identity target) {
+    return new Edge(source, "knows", target, Struct.EMPTY, 0);
   }
 
   private static Identity vertex(String type, Value key) {

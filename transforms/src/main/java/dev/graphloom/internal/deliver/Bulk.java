@@ -69,6 +69,8 @@ record Bulk(Receipt prepared, RunFolder folder, WriteOptions options, AtomicLong
   }
 
   private record OfBlock(Block block, RunFolder folder) implements BulkFill.Chunk {
+    private static final int PART = 256;
+
     @Override
     public long size() {
       return block.entries();
@@ -82,6 +84,11 @@ record Bulk(Receipt prepared, RunFolder folder, WriteOptions options, AtomicLong
     @Override
     public List<Element> read() {
       return block.elements(folder);
+    }
+
+    @Override
+    public Iterable<List<Element>> readInParts() {
+      return () -> block.elements(folder, PART);
     }
   }
 }

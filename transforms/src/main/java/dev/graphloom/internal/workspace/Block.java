@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
@@ -92,17 +93,11 @@ public record Block(Kind kind, String id, long entries, long bytes) implements S
   /** The codec is the {@code usual} one itself if that has the block's dictionary. */
   public void forEach(
       RunFolder folder, ValueCodec usual, BiConsumer<ValueCodec, ByteSource> consumer) {
-    byte[] file = Disk.read(file(folder));
-    if (!isSound(file)) {
-      throw Sealed.damaged(file(folder));
-    }
-    ByteSource in = new ByteSource(file, 0, file.length - Long.BYTES);
+    ByteSource in = open(folder);
     ValueCodec own = readDictionary(in);
     ValueCodec codec = own.dictionary().equals(usual.dictionary()) ? usual : own;
     while (in.hasMore()) {
-      int length = in.readInt();
-      consumer.accept(codec, new ByteSource(file, in.position(), in.position() + length));
-      in.skip(length);
+      consumer.accept(codec, in.readPart());
     }
   }
 
@@ -111,6 +106,35 @@ public record Block(Kind kind, String id, long entries, long bytes) implements S
     List<Element> elements = new ArrayList<>();
     forEach(folder, (codec, in) -> elements.add(codec.readElement(in)));
     return elements;
+  }
+
+  /** The same in parts of at most so many, each of which is decoded when it is reached. */
+  public Iterator<List<Element>> elements(RunFolder folder, int most) {
+    ByteSource in = open(folder);
+    ValueCodec codec = readDictionary(in);
+    return new Iterator<>() {
+      @Override
+      public boolean hasNext() {
+        return in.hasMore();
+      }
+
+      @Override
+      public List<Element> next() {
+        List<Element> part = new ArrayList<>(most);
+        while (in.hasMore() && part.size() < most) {
+          part.add(codec.readElement(in.readPart()));
+        }
+        return part;
+      }
+    };
+  }
+
+  private ByteSource open(RunFolder folder) {
+    byte[] file = Disk.read(file(folder));
+    if (!isSound(file)) {
+      throw Sealed.damaged(file(folder));
+    }
+    return new ByteSource(file, 0, file.length - Long.BYTES);
   }
 
   private boolean isSound(byte[] file) {

@@ -110,27 +110,28 @@ final class NumberedGraph {
    */
   static Optional<NumberedGraph> read(Layout layout, BulkFill.Contents contents) {
     NumberedGraph graph = new NumberedGraph(layout, contents);
-    for (BulkFill.Chunk chunk : contents.vertices()) {
-      for (Element vertex : chunk.read()) {
-        if (!graph.add((Vertex) vertex)) {
-          return Optional.empty();
-        }
-      }
-    }
-    for (BulkFill.Chunk chunk : contents.edges()) {
-      for (Element edge : chunk.read()) {
-        if (!graph.add((Edge) edge)) {
-          return Optional.empty();
-        }
-      }
-    }
-    return Optional.of(graph);
+    return graph.addAll(contents.vertices()) && graph.addAll(contents.edges())
+        ? Optional.of(graph)
+        : Optional.empty();
   }
 
   Struct key(int vertex) {
     ByteSource in = identities.key(vertex);
     in.readInt();
     return codec.readStruct(in);
+  }
+
+  private boolean addAll(List<BulkFill.Chunk> chunks) {
+    for (BulkFill.Chunk chunk : chunks) {
+      for (List<Element> part : chunk.readInParts()) {
+        for (Element element : part) {
+          if (!(element instanceof Edge edge ? add(edge) : add((Vertex) element))) {
+            return false;
+          }
+        }
+      }
+    }
+    return true;
   }
 
   private boolean add(Vertex vertex) {
