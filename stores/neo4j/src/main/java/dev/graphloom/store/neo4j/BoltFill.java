@@ -12,7 +12,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
@@ -49,7 +48,7 @@ record BoltFill(Bolt bolt, Duration timeout, BooleanSupplier exists) implements 
   public void fill(Layout layout, Contents contents) {
     FillBatch transactions = new FillBatch(layout);
     ExecutorService writers = Executors.newFixedThreadPool(contents.writers());
-    Semaphore turns = new Semaphore((contents.writers() + 1) / 2, true);
+    WarmUp warmUp = new WarmUp(contents.writers(), System::nanoTime);
     AtomicBoolean failed = new AtomicBoolean();
     List<CompletableFuture<Void>> upTo = new ArrayList<>();
     try {
@@ -72,10 +71,15 @@ record BoltFill(Bolt bolt, Duration timeout, BooleanSupplier exists) implements 
               }
               Predicate<Transaction> work = transactions.prepare(graph, batch, ids);
               needed.join();
-              if (!failed.get()) {
-                commit(transaction -> inTurn(turns, work, transaction));
-                contents.advance((long) batch.vertices().length + batch.edges().length);
-              }
+              long rows = (long) batch.vertices().length + batch.edges().length;
+              warmUp.inTurn(
+                  rows,
+                  () -> {
+                    if (!failed.get()) {
+                      commit(work);
+                      contents.advance(rows);
+                    }
+                  });
             };
         CompletableFuture<Void> written =
             CompletableFuture.runAsync(write, writers)
@@ -109,20 +113,6 @@ record BoltFill(Bolt bolt, Duration timeout, BooleanSupplier exists) implements 
           });
     } catch (StoreException e) {
       throw e.code().equals("SyntaxError") ? giveUp("the server is too old") : e;
-    }
-  }
-
-  /**
-   * Half of the writers run statements while the others commit. Until Java has optimised a server's
-   * code, threads that run the same part of it slow each other down.
-   */
-  private static boolean inTurn(
-      Semaphore turns, Predicate<Transaction> work, Transaction transaction) {
-    turns.acquireUninterruptibly();
-    try {
-      return work.test(transaction);
-    } finally {
-      turns.release();
     }
   }
 
