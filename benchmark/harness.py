@@ -16,7 +16,7 @@ JAVA = str(Path(os.environ["JAVA_HOME"], "bin/java")) if os.environ.get("JAVA_HO
 JVM_OPTIONS = f"@{ROOT}/config/jvm.options"
 # A user's server has none of the launcher's tuning.
 OPENS = [line for line in (ROOT / "config/jvm.options").read_text().splitlines() if line.startswith("--add-opens")]
-COLLECTOR = "-XX:+UseParallelGC"
+COLLECTOR = ["-XX:+UseParallelGC", "-XX:NewRatio=7"]
 PAGE_MODES = Path("/sys/kernel/mm/transparent_hugepage/enabled")
 # As the launcher decides it.
 HUGE_PAGES = ["-XX:+UseTransparentHugePages"] if PAGE_MODES.exists() and "[madvise]" in PAGE_MODES.read_text() else []
@@ -70,7 +70,7 @@ def graphloom(example, data, scratch, heap, *options):
 
 def baseline(program, heap, *arguments):
     jars = f"{ROOT}/benchmark/target/baselines.jar:{ROOT}/benchmark/target/dependency/*"
-    return timed([JAVA, JVM_OPTIONS, f"-Xmx{heap}", COLLECTOR, *HUGE_PAGES, "-cp", jars, f"dev.graphloom.benchmark.{program}", *arguments])
+    return timed([JAVA, JVM_OPTIONS, f"-Xmx{heap}", *COLLECTOR, *HUGE_PAGES, "-cp", jars, f"dev.graphloom.benchmark.{program}", *arguments])
 
 
 def neo4j(heap, main, *options):
@@ -82,7 +82,7 @@ def neo4j(heap, main, *options):
 def neo4j_admin(home, heap, cwd, *arguments):
     (home / "conf").mkdir(parents=True)
     (home / "conf/neo4j.conf").touch()
-    return timed([*neo4j(heap, "org.neo4j.cli.AdminTool", JVM_OPTIONS, COLLECTOR, *HUGE_PAGES), *arguments], cwd, NEO4J_HOME=str(home), NEO4J_CONF=str(home / "conf"))
+    return timed([*neo4j(heap, "org.neo4j.cli.AdminTool", JVM_OPTIONS, *COLLECTOR, *HUGE_PAGES), *arguments], cwd, NEO4J_HOME=str(home), NEO4J_CONF=str(home / "conf"))
 
 
 @contextmanager

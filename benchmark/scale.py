@@ -142,7 +142,7 @@ def flink(home):
 
     with ExitStack() as stack:
         def start(name, main, is_ready=lambda log: True):
-            command = [JAVA, JVM_OPTIONS, COLLECTOR, "-Xmx1g", f"-Djava.io.tmpdir={home}", "-cp", jars,
+            command = [JAVA, JVM_OPTIONS, *COLLECTOR, "-Xmx1g", f"-Djava.io.tmpdir={home}", "-cp", jars,
                        f"org.apache.flink.runtime.{main}", "--configDir", home]
             return stack.enter_context(waiting_for(name, command, home / f"{name}.log", is_ready))
 
