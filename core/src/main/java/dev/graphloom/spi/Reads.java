@@ -64,6 +64,11 @@ public interface Reads {
   /** The fields that the store holds unique together, whoever asked for that. */
   List<List<String>> uniqueKeys(Table table);
 
+  /** The same for each of several tables, which a store may find with one question. */
+  default List<List<List<String>>> uniqueKeysOfEach(List<Table> tables) {
+    return tables.stream().map(this::uniqueKeys).toList();
+  }
+
   /**
    * Those of the keys whose vertex has an edge that is in none of these tables, or whose other end
    * lacks its identity.

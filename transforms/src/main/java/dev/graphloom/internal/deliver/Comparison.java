@@ -57,6 +57,11 @@ record Comparison(
   private static final long GROUP_BYTES = 16 << 20;
   private static final long GROUP_ELEMENTS = 150_000;
 
+  /** While they are few, groups are so small that each is done before the collector copies it. */
+  private static final long SMALL_GROUP_ELEMENTS = 40_000;
+
+  private static final long MOST_SMALL_GROUPS = 64;
+
   /** Where an element of a group comes from. */
   enum Side {
     PREPARED,
@@ -90,13 +95,11 @@ record Comparison(
               }
             });
     if (!options.clear() && !(scanned.isEmpty() && probed.isEmpty())) {
-      coverage
-          .tables()
-          .forEach(
-              (subject, table) ->
-                  unique.put(
-                      subject,
-                      UniqueValues.keys(table, Retries.call(() -> reads.uniqueKeys(table)))));
+      List<Table> tables = List.copyOf(coverage.tables().values());
+      List<List<List<String>>> stored = Retries.call(() -> reads.uniqueKeysOfEach(tables));
+      for (int i = 0; i < tables.size(); i++) {
+        unique.put(Subject.of(tables.get(i)), UniqueValues.keys(tables.get(i), stored.get(i)));
+      }
       unique.values().removeIf(List::isEmpty);
     }
     return new Comparison(endpoint, coverage, scanned, probed, unique, options, folder);
@@ -122,7 +125,8 @@ record Comparison(
         1
             + Math.max(
                 elements / GROUP_ELEMENTS, bytes / Math.max(1, sought) * elements / GROUP_BYTES);
-    return jobs.withGrouping(new Grouping((int) partitions))
+    long small = Math.min(MOST_SMALL_GROUPS, elements / SMALL_GROUP_ELEMENTS);
+    return jobs.withGrouping(new Grouping((int) Math.max(partitions, small)))
         .run(
             "compare",
             1,

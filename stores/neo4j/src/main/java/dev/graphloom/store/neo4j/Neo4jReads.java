@@ -113,7 +113,12 @@ record Neo4jReads(Bolt bolt, Supplier<Optional<String>> databaseId, ToLongFuncti
 
   @Override
   public List<List<String>> uniqueKeys(Table table) {
-    return StoreSchema.uniqueKeys(bolt, table);
+    return uniqueKeysOfEach(List.of(table)).get(0);
+  }
+
+  @Override
+  public List<List<List<String>>> uniqueKeysOfEach(List<Table> tables) {
+    return StoreSchema.uniqueKeys(bolt, tables);
   }
 
   @Override

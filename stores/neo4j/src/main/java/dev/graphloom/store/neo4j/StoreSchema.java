@@ -81,8 +81,14 @@ final class StoreSchema {
         .anyMatch(index -> index.state().equals("ONLINE") && index.rule().serves(wanted));
   }
 
-  static List<List<String>> uniqueKeys(Bolt bolt, Table table) {
-    return present(bolt).stream()
+  /** Of each table. */
+  static List<List<List<String>>> uniqueKeys(Bolt bolt, List<Table> tables) {
+    List<Present> present = present(bolt);
+    return tables.stream().map(table -> uniqueKeys(present, table)).toList();
+  }
+
+  private static List<List<String>> uniqueKeys(List<Present> present, Table table) {
+    return present.stream()
         .map(Present::rule)
         .filter(
             rule ->
