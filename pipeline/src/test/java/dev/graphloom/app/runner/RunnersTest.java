@@ -13,7 +13,6 @@ import dev.graphloom.internal.shuffle.Stage;
 import dev.graphloom.internal.tally.Metric;
 import dev.graphloom.internal.tally.Subject;
 import dev.graphloom.internal.tally.Tally;
-import dev.graphloom.internal.workspace.Receipt;
 import dev.graphloom.internal.workspace.RunFolder;
 import dev.graphloom.internal.workspace.Runner;
 import dev.graphloom.internal.workspace.RunnerChoice;
@@ -92,7 +91,7 @@ class RunnersTest {
             "wait",
             2,
             flow -> {
-              PCollection<Receipt> first =
+              PCollection<KV<byte[], byte[]>> first =
                   flow.apply(
                       "First",
                       flow.spread("Tasks", numbers(3), Integer.class),

@@ -3,7 +3,6 @@ package dev.graphloom.internal.deliver;
 import dev.graphloom.internal.shuffle.Channel;
 import dev.graphloom.internal.shuffle.Flow;
 import dev.graphloom.internal.shuffle.Stage;
-import dev.graphloom.internal.workspace.Receipt;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.beam.sdk.transforms.Flatten;
@@ -19,14 +18,14 @@ import org.apache.beam.sdk.values.PCollectionList;
  */
 final class Phases {
   private final Flow flow;
-  private final List<PCollection<Receipt>> before = new ArrayList<>();
+  private final List<PCollection<KV<byte[], byte[]>>> before = new ArrayList<>();
 
   Phases(Flow flow) {
     this.flow = flow;
   }
 
   /** Makes the phases wait for work that was wired elsewhere. */
-  void await(PCollection<Receipt> signal) {
+  void await(PCollection<KV<byte[], byte[]>> signal) {
     before.add(signal);
   }
 
@@ -48,7 +47,7 @@ final class Phases {
     if (before.isEmpty()) {
       return input;
     }
-    PCollection<Receipt> signal =
+    PCollection<KV<byte[], byte[]>> signal =
         before.size() == 1
             ? before.get(0)
             : PCollectionList.of(before).apply("Before " + name, Flatten.pCollections());

@@ -10,6 +10,7 @@ import dev.graphloom.internal.shuffle.Channel;
 import dev.graphloom.internal.shuffle.Flow;
 import dev.graphloom.internal.shuffle.Grouping;
 import dev.graphloom.internal.shuffle.Outbox;
+import dev.graphloom.internal.shuffle.Receipts;
 import dev.graphloom.internal.shuffle.Stage;
 import dev.graphloom.internal.tally.Metric;
 import dev.graphloom.internal.tally.Subject;
@@ -21,6 +22,7 @@ import dev.graphloom.spi.VertexTable;
 import java.util.List;
 import java.util.Optional;
 import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollection;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * Raises a load's {@link Doubts} in a library user's pipeline. It only reads the store, and gives a
  * signal unless it fails the pipeline.
  */
-final class PipelineGate extends PTransform<PCollection<Vertex>, PCollection<Receipt>> {
+final class PipelineGate extends PTransform<PCollection<Vertex>, PCollection<KV<byte[], byte[]>>> {
   private static final long serialVersionUID = 1L;
 
   private final WriteGroups sink;
@@ -42,7 +44,7 @@ final class PipelineGate extends PTransform<PCollection<Vertex>, PCollection<Rec
   }
 
   @Override
-  public PCollection<Receipt> expand(PCollection<Vertex> vertices) {
+  public PCollection<KV<byte[], byte[]>> expand(PCollection<Vertex> vertices) {
     Flow flow = new Flow(vertices.getPipeline(), grouping);
     flow.apply("Send vertices", vertices, new Send<>(sink.plan()));
     if (edges != null) {
@@ -52,7 +54,7 @@ final class PipelineGate extends PTransform<PCollection<Vertex>, PCollection<Rec
         "Read chains", flow.spread("Store", List.of(sink), WriteGroups.class), new ReadChains());
     flow.group("Compare", Comparison.ELEMENTS, new FindDoubts(sink.endpoint(), sink.plan()));
     flow.group("Check chains", ChainGaps.CHANNEL, new ChainGaps(sink.plan()));
-    return flow.apply("Judge", flow.receipt(), new Judge(sink));
+    return flow.apply("Judge", flow.receipts(), new Receipts.OnSum(new Judge(sink)));
   }
 
   /** Empty if the store cannot be read, or is yet to be created. */

@@ -13,6 +13,7 @@ import dev.graphloom.internal.shuffle.Entry;
 import dev.graphloom.internal.shuffle.FinalFailure;
 import dev.graphloom.internal.shuffle.Flow;
 import dev.graphloom.internal.shuffle.Outbox;
+import dev.graphloom.internal.shuffle.Receipts;
 import dev.graphloom.internal.shuffle.Slice;
 import dev.graphloom.internal.shuffle.Stage;
 import dev.graphloom.internal.tally.Counter;
@@ -54,7 +55,7 @@ public record WriteGroups(Endpoint endpoint, Plan plan, WriteOptions options)
     if (edges != null) {
       add(flow, phases, "edges", edges);
     }
-    return flow.receipt()
+    return flow.receipts()
         .apply("Confirm", MapElements.into(TypeDescriptors.longs()).via(WriteGroups::confirmed))
         .setCoder(VarLongCoder.of());
   }
@@ -69,7 +70,8 @@ public record WriteGroups(Endpoint endpoint, Plan plan, WriteOptions options)
         new Write(new Shipment(Action.MERGE, endpoint, plan, null, options)));
   }
 
-  private static long confirmed(Receipt sent) {
+  private static long confirmed(KV<byte[], Iterable<byte[]>> receipts) {
+    Receipt sent = Receipts.sum(receipts);
     Counter refused = sent.tally().sum(Metric.REFUSED, key -> true);
     if (refused.count() > 0) {
       throw FinalFailure.of(

@@ -1,6 +1,5 @@
 package dev.graphloom.internal.shuffle;
 
-import dev.graphloom.internal.workspace.Receipt;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,7 +34,6 @@ public final class Flow {
   /** The Beam experiment that says that the runner reads a source itself, without a DoFn. */
   public static final String PRIMITIVE_READ = "use_deprecated_read";
 
-  private static final Channel COUNTS = Channel.inOrder("counts");
   private static final Coder<KV<byte[], byte[]>> BLOCKS =
       KvCoder.of(ByteArrayCoder.of(), ByteArrayCoder.of());
 
@@ -45,7 +43,7 @@ public final class Flow {
   private final @Nullable LocalJob local;
   private final Map<PCollection<?>, Integer> taskCounts = new HashMap<>();
   private final Map<Channel, List<PCollection<KV<byte[], byte[]>>>> sent = new HashMap<>();
-  private final List<PCollection<Receipt>> receipts = new ArrayList<>();
+  private final List<PCollection<KV<byte[], byte[]>>> receipts = new ArrayList<>();
   private final List<String> stages = new ArrayList<>();
 
   /** In a pipeline of the user's. */
@@ -64,7 +62,7 @@ public final class Flow {
   public static void warmUp() {
     DoFnInvokers.invokerFor(
         new StageFn<>(
-            Passage.serialized(new SendCounts()),
+            Passage.serialized(new GroupSizes(List.of())),
             Grouping.PER_IDENTITY,
             new Transit.OnDisk(null, false)));
   }
@@ -107,7 +105,8 @@ public final class Flow {
    * @return a receipt for each bundle. Runners hang on an empty signal, so it can serve as that of
    *     a {@code Wait} only if there is some input.
    */
-  public <I> PCollection<Receipt> apply(String name, PCollection<I> input, Stage<I> stage) {
+  public <I> PCollection<KV<byte[], byte[]>> apply(
+      String name, PCollection<I> input, Stage<I> stage) {
     // Tasks behind a Wait are another collection, so no thread sleeps until they have run.
     Integer tasks = taskCounts.remove(input);
     PCollectionTuple outputs =
@@ -128,7 +127,7 @@ public final class Flow {
                   .apply("Group sizes: " + name, GroupByKey.create()),
               check));
     }
-    PCollection<Receipt> receipt = outputs.get(StageFn.RECEIPT);
+    PCollection<KV<byte[], byte[]>> receipt = outputs.get(StageFn.RECEIPTS);
     receipts.add(receipt);
     stages.add(name);
     return receipt;
@@ -155,17 +154,11 @@ public final class Flow {
         : PCollectionList.of(parts).apply("Collect " + channel.name(), Flatten.pCollections());
   }
 
-  /** The sum of all stages' receipts; no element if none had any input. */
-  public PCollection<Receipt> receipt() {
-    // Stages rather than a Combine, which is several more DoFn classes to generate at each start.
-    PCollection<KV<byte[], Iterable<byte[]>>> parts =
-        run(
-                "Send counts",
-                PCollectionList.of(receipts).apply("Collect counts", Flatten.pCollections()),
-                new SendCounts())
-            .get(StageFn.tag(COUNTS))
-            .apply("Group counts", GroupByKey.create());
-    return run("Add counts", parts, new AddCounts()).get(StageFn.RECEIPT);
+  /** The receipts of all stages so far, in one group; none if no stage had any input. */
+  public PCollection<KV<byte[], Iterable<byte[]>>> receipts() {
+    return PCollectionList.of(receipts)
+        .apply("Collect counts", Flatten.pCollections())
+        .apply("Group counts", GroupByKey.create());
   }
 
   private void collect(Stage<?> stage, PCollectionTuple outputs) {
@@ -186,50 +179,9 @@ public final class Flow {
         input.apply(
             name,
             ParDo.of(new StageFn<>(passage, grouping, transit))
-                .withOutputTags(StageFn.RECEIPT, TupleTagList.of(tags)));
+                .withOutputTags(StageFn.RECEIPTS, TupleTagList.of(tags)));
     channels.forEach(channel -> outputs.get(StageFn.tag(channel)).setCoder(BLOCKS));
-    outputs.get(StageFn.RECEIPT).setCoder(BytesCoder.RECEIPT);
+    outputs.get(StageFn.RECEIPTS).setCoder(BLOCKS);
     return outputs;
-  }
-
-  private record SendCounts() implements Stage<Receipt> {
-    @Override
-    public List<Channel> channels() {
-      return List.of(COUNTS);
-    }
-
-    @Override
-    public Worker<Receipt> start(Outbox out) {
-      Receipt sum = new Receipt();
-      return new Worker<>() {
-        @Override
-        public void process(Receipt more) {
-          sum.addAll(more);
-        }
-
-        @Override
-        public void finish() {
-          Entry entry = out.entry();
-          entry.writeBytes(sum.toBytes());
-          out.send(COUNTS, entry);
-        }
-      };
-    }
-  }
-
-  private record AddCounts() implements Stage<KV<byte[], Iterable<byte[]>>> {
-    @Override
-    public List<Channel> channels() {
-      return List.of();
-    }
-
-    @Override
-    public Worker<KV<byte[], Iterable<byte[]>>> start(Outbox out) {
-      return group -> {
-        Slice.forEach(
-            group.getValue(),
-            entry -> out.receipt().addAll(Receipt.fromBytes(entry.payload().readBytes())));
-      };
-    }
   }
 }

@@ -47,7 +47,10 @@ public record Jobs(
           pipeline -> {
             Flow flow = new Flow(pipeline, grouping, transit, local);
             build.accept(flow);
-            flow.apply("Commit the receipt", flow.receipt(), new Commit(draft.toString()));
+            flow.apply(
+                "Commit the receipt",
+                flow.receipts(),
+                new Receipts.OnSum(new Commit(draft.toString())));
           });
     }
     Disk.remove(overflow);

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.graphloom.graph.LoadException;
 import dev.graphloom.internal.remote.ObjectStores;
-import dev.graphloom.internal.workspace.Receipt;
 import java.io.IOException;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -16,10 +15,10 @@ import org.joda.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a {@link Stage}. One DoFn class serves all, since Beam generates code for each class. */
-final class StageFn<I> extends DoFn<I, Receipt> {
+final class StageFn<I> extends DoFn<I, KV<byte[], byte[]>> {
   private static final long serialVersionUID = 1L;
 
-  static final TupleTag<Receipt> RECEIPT = new TupleTag<>("receipt");
+  static final TupleTag<KV<byte[], byte[]>> RECEIPTS = tag(Receipts.CHANNEL);
 
   private final Passage<I> passage;
 
@@ -94,13 +93,13 @@ final class StageFn<I> extends DoFn<I, Receipt> {
     Bundle<I> finished = requireNonNull(bundle);
     try {
       finished.worker().finish();
+      // Even if it is empty: it shows that the work was done, and runners hang on an empty signal.
+      Receipts.send(finished.out());
       finished.out().flush();
     } catch (LoadException e) {
       throw FinalFailure.of(e);
     }
     finished.sizes().sendTo(this::emit);
-    // Even if it is empty: it shows that the work was done, and runners hang on an empty signal.
-    context.output(finished.out().receipt(), end, GlobalWindow.INSTANCE);
     bundle = null;
   }
 

@@ -11,7 +11,6 @@ import dev.graphloom.internal.codec.ByteSink;
 import dev.graphloom.internal.codec.ByteSource;
 import dev.graphloom.internal.codec.RecordCodec;
 import dev.graphloom.internal.codec.ValueCodec;
-import dev.graphloom.internal.shuffle.BytesCoder;
 import dev.graphloom.internal.workspace.Documents;
 import dev.graphloom.ledger.Ledger;
 import org.apache.beam.sdk.coders.Coder;

@@ -16,6 +16,7 @@ import dev.graphloom.internal.prepare.SettleVersions;
 import dev.graphloom.internal.shuffle.Channel;
 import dev.graphloom.internal.shuffle.Flow;
 import dev.graphloom.internal.shuffle.Outbox;
+import dev.graphloom.internal.shuffle.Receipts;
 import dev.graphloom.internal.shuffle.Stage;
 import dev.graphloom.internal.tally.Metric;
 import dev.graphloom.internal.tally.Tally;
@@ -27,6 +28,7 @@ import java.util.Map;
 import org.apache.beam.sdk.transforms.GroupByKey;
 import org.apache.beam.sdk.transforms.MapElements;
 import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionTuple;
 import org.apache.beam.sdk.values.TupleTagList;
@@ -68,8 +70,8 @@ public record PipelineMerge(Plan plan, Limits limits) implements Serializable {
     flow.group("Expand", OrderRecords.RECORDS, new OrderRecords(merging));
     SettleVersions.addTo(flow, merging);
     merging.addTo(flow);
-    PCollection<Receipt> counts = flow.receipt();
-    flow.apply("Gate", counts, new StopAtBlockers(this));
+    PCollection<KV<byte[], Iterable<byte[]>>> counts = flow.receipts();
+    flow.apply("Gate", counts, new Receipts.OnSum(new StopAtBlockers(this)));
     PCollectionTuple results =
         flow.take(ToPipeline.RESULTS)
             .apply("Group results", GroupByKey.create())
@@ -89,7 +91,9 @@ public record PipelineMerge(Plan plan, Limits limits) implements Serializable {
             .apply(
                 "Ledger",
                 MapElements.into(TypeDescriptor.of(Ledger.class))
-                    .via((Receipt receipt) -> ledger(receipt.tally(), runner, shuffle)))
+                    .via(
+                        (KV<byte[], Iterable<byte[]>> all) ->
+                            ledger(Receipts.sum(all).tally(), runner, shuffle)))
             .setCoder(Coders.LEDGER));
   }
 

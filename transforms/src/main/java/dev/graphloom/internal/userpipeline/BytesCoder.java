@@ -1,28 +1,23 @@
-package dev.graphloom.internal.shuffle;
+package dev.graphloom.internal.userpipeline;
 
-import dev.graphloom.internal.workspace.Receipt;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import org.apache.beam.sdk.coders.ByteArrayCoder;
-import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.CustomCoder;
 import org.apache.beam.sdk.transforms.SerializableFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A Beam coder for any type that has a byte form. */
-public final class BytesCoder<T> extends CustomCoder<T> {
+final class BytesCoder<T> extends CustomCoder<T> {
   private static final long serialVersionUID = 1L;
-
-  public static final Coder<Receipt> RECEIPT =
-      new BytesCoder<>("Receipt", Receipt::toBytes, Receipt::fromBytes);
 
   private final String name;
   private final SerializableFunction<T, byte[]> encoder;
   private final SerializableFunction<byte[], T> decoder;
 
   /** The encoder must give equal values equal bytes. */
-  public BytesCoder(
+  BytesCoder(
       String name,
       SerializableFunction<T, byte[]> encoder,
       SerializableFunction<byte[], T> decoder) {
