@@ -8,7 +8,9 @@ import dev.graphloom.graph.Vertex;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /**
  * Reads a store. Values come back exactly as they were written, and absent properties are left out.
@@ -65,8 +67,8 @@ public interface Reads {
   List<List<String>> uniqueKeys(Table table);
 
   /** The same for each of several tables, which a store may find with one question. */
-  default List<List<List<String>>> uniqueKeysOfEach(List<Table> tables) {
-    return tables.stream().map(this::uniqueKeys).toList();
+  default Map<Table, List<List<String>>> uniqueKeysOfEach(Set<Table> tables) {
+    return tables.stream().collect(Collectors.toMap(table -> table, this::uniqueKeys));
   }
 
   /**

@@ -95,11 +95,9 @@ record Comparison(
               }
             });
     if (!options.clear() && !(scanned.isEmpty() && probed.isEmpty())) {
-      List<Table> tables = List.copyOf(coverage.tables().values());
-      List<List<List<String>>> stored = Retries.call(() -> reads.uniqueKeysOfEach(tables));
-      for (int i = 0; i < tables.size(); i++) {
-        unique.put(Subject.of(tables.get(i)), UniqueValues.keys(tables.get(i), stored.get(i)));
-      }
+      Retries.call(() -> reads.uniqueKeysOfEach(Set.copyOf(coverage.tables().values())))
+          .forEach(
+              (table, stored) -> unique.put(Subject.of(table), UniqueValues.keys(table, stored)));
       unique.values().removeIf(List::isEmpty);
     }
     return new Comparison(endpoint, coverage, scanned, probed, unique, options, folder);

@@ -1,5 +1,7 @@
 package dev.graphloom.store.neo4j;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.graphloom.graph.Edge;
 import dev.graphloom.graph.Element;
 import dev.graphloom.graph.Struct;
@@ -113,11 +115,11 @@ record Neo4jReads(Bolt bolt, Supplier<Optional<String>> databaseId, ToLongFuncti
 
   @Override
   public List<List<String>> uniqueKeys(Table table) {
-    return uniqueKeysOfEach(List.of(table)).get(0);
+    return requireNonNull(uniqueKeysOfEach(Set.of(table)).get(table));
   }
 
   @Override
-  public List<List<List<String>>> uniqueKeysOfEach(List<Table> tables) {
+  public Map<Table, List<List<String>>> uniqueKeysOfEach(Set<Table> tables) {
     return StoreSchema.uniqueKeys(bolt, tables);
   }
 

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -81,10 +82,10 @@ final class StoreSchema {
         .anyMatch(index -> index.state().equals("ONLINE") && index.rule().serves(wanted));
   }
 
-  /** Of each table. */
-  static List<List<List<String>>> uniqueKeys(Bolt bolt, List<Table> tables) {
+  static Map<Table, List<List<String>>> uniqueKeys(Bolt bolt, Set<Table> tables) {
     List<Present> present = present(bolt);
-    return tables.stream().map(table -> uniqueKeys(present, table)).toList();
+    return tables.stream()
+        .collect(Collectors.toMap(table -> table, table -> uniqueKeys(present, table)));
   }
 
   private static List<List<String>> uniqueKeys(List<Present> present, Table table) {
