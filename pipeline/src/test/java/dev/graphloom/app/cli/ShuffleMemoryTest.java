@@ -111,6 +111,12 @@ class ShuffleMemoryTest {
 
     assertThat(shop.text("log"))
         .contains("error: Flink holds a group", "run a load with the packed shuffle");
+
+    // In this heap the group is just under the limit.
+    ends(
+        0,
+        shop,
+        shop.spawn("-Xmx432m", "load", "manifest.yaml", "--dry-run", "--shuffle=per-identity"));
   }
 
   /** Takes a runner and a number of partitions, and counts into the file {@code vertices}. */

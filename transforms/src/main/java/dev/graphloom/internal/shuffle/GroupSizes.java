@@ -16,6 +16,7 @@ import java.util.zip.CRC32;
 record GroupSizes(List<Channel> channels) implements GroupStage {
   static final Channel SIZES = Channel.shuffled("sizes");
   private static final Grouping GROUPING = new Grouping(16);
+  private static final long BYTES_FOR_FLINK = 100 << 20;
 
   /** Sums one bundle's blocks. */
   static final class Scale {
@@ -53,7 +54,9 @@ record GroupSizes(List<Channel> channels) implements GroupStage {
 
   @Override
   public Folder folder(Outbox out) {
-    long most = Runtime.getRuntime().maxMemory() / 2;
+    long heap = Runtime.getRuntime().maxMemory();
+    // While Flink gathers a group, it holds it twice.
+    long most = Math.max(heap / 8, (heap - BYTES_FOR_FLINK) / 5 * 2);
     return (first, rest) -> {
       long bytes = 0;
       for (Slice entry = first; entry != null; entry = rest.next()) {
