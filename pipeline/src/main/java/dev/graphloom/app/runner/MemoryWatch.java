@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class MemoryWatch {
   private static final long LOOK_MILLIS = 50;
 
-  /** A full old generation is more of the heap than this, whatever the young one's share. */
+  /** A full old generation is more of the heap than this, by default and under the launcher. */
   private static final double CROWDED = 0.65;
 
   /** Where a concurrent collector has failed to make room, the heap stays so full for so long. */
